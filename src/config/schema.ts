@@ -18,10 +18,24 @@ const resource = z.strictObject({
   idField: name.optional().describe('The response field that holds the id. Dots reach into objects.'),
 });
 
+const parameters = z.record(name, z.unknown());
+
 const operation = z.strictObject({
   backendPath: path.optional().describe('The path at the backend. It may use {parameter} names and have a query.'),
   roles: names.optional().describe('The roles that may call the operation.'),
-  parameters: z.record(name, z.unknown()).optional().describe('Values by parameter name. {{variables}} work.'),
+  access: z
+    .enum(['roles', 'signed-in', 'key-only', 'public'])
+    .optional()
+    .describe('Who may call it: a token with a role (default), any valid token, the key alone, or anyone.'),
+  ownership: z
+    .enum(['owned', 'shared'])
+    .optional()
+    .describe('Whether its records belong to one user. Default: worked out from what two users can see.'),
+  send: z
+    .enum(['refusals'])
+    .optional()
+    .describe('For a write with no harmless form: send its refusals. They change data only if a check is broken.'),
+  parameters: parameters.optional().describe('Values by parameter name. {{variables}} work.'),
   body: z.unknown().optional().describe('Laid over the generated body. {{variables}} work.'),
   expect: expect.optional(),
   changesNothing: z.boolean().optional().describe('true for a POST that only reads; false for a GET that writes.'),
@@ -32,6 +46,7 @@ const waiver = z.strictObject({
   operations: names.optional().describe('Globs on the operation or its operationId. Default: all.'),
   scenarios: names.optional().describe('Globs on the scenario id. Default: all.'),
   environments: names.optional().describe("Globs on the environment's name. Default: all."),
+  until: z.iso.date('must be a date, such as 2027-03-31').optional().describe('The last day (UTC) on which it holds.'),
   reason: z.string('a waiver needs a reason').trim().min(1, 'a waiver needs a reason'),
 });
 
@@ -54,6 +69,11 @@ export const configSchema = z.strictObject({
   extended: z.boolean().optional().describe('Add the extended scenarios.'),
   gateway: z
     .strictObject({
+      key: z.enum(['none']).optional().describe('none: this API has no subscription key.'),
+      vendor: z
+        .enum(['apim', 'aws', 'kong', 'apigee', 'envoy', 'tyk'])
+        .optional()
+        .describe("The gateway's product. Its statuses are expected, and its own answers are recognised."),
       keyHeader: headerName.optional().describe("The subscription key's header."),
       keyQuery: name.optional().describe('Send the subscription key in this query parameter instead.'),
       message: name.optional().describe('The message with which the gateway refuses a token.'),
@@ -70,6 +90,10 @@ export const configSchema = z.strictObject({
     .strictObject({
       accepted: names.optional().describe('The roles that give access. Not the pentest role.'),
       pentest: name.optional().describe('Default: any role that ends in .Pentest.'),
+      claim: z
+        .union([name, names.min(1)], 'must be a claim or a list of claims')
+        .optional()
+        .describe("Where a token holds its roles: a claim's name or a dotted path. Default: the usual claims."),
       byMethod: z
         .record(z.string().regex(/^[A-Za-z]+$/, 'not an HTTP method'), names)
         .optional()
@@ -77,8 +101,13 @@ export const configSchema = z.strictObject({
     })
     .optional(),
   expect: expect.optional(),
-  operations: z.record(name, operation).optional().describe('By operationId, or as "GET /users/v2".'),
+  parameters: parameters.optional().describe('Values for every operation that has a parameter of that name.'),
+  operations: z
+    .record(name, operation)
+    .optional()
+    .describe('By operationId, as "GET /users/v2", or by a glob such as "* /admin/**".'),
   waivers: z.array(waiver).optional().describe('Checks that are not sent, and are reported as skipped.'),
+  baseline: name.optional().describe('The file of known failures, relative to this file.'),
   lint: lint.optional(),
 });
 

@@ -1,37 +1,38 @@
-import type { Command } from 'commander';
+import type { InferredOptionTypes } from 'yargs';
 import type { GenerateOptions } from '../options.ts';
+import { repeatable, text, toggle } from './command.ts';
 
-export interface PlanFlags {
-  config?: string;
-  extended?: boolean;
-  operation?: string[];
-  tag?: string[];
-  scenario?: string[];
-  allowRefs?: string[];
-}
+/** The operand of every command that reads a description. */
+export const DESCRIPTION = {
+  usage: '[description]',
+  meaning: "an OpenAPI file or URL (default: the config's description)",
+  least: 0,
+  most: 1,
+};
 
-export function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
+export const SOURCE_FLAGS = {
+  config: text('the config file (default: gatefive.config.yaml, if it exists)'),
+  'allow-refs': repeatable('let $ref reach this folder or origin too'),
+};
 
-/** The argument and flags of every command that reads a description. */
-export function withDescription(command: Command): Command {
-  return command
-    .argument('[description]', "an OpenAPI file or URL (default: the config's description)")
-    .option('--config <file>', 'the config (default: gatefive.config.yaml, if it exists)')
-    .option('--allow-refs <folder|origin>', 'let $ref reach this too (repeatable)', repeated);
-}
+export const PLAN_FLAGS = {
+  ...SOURCE_FLAGS,
+  extended: toggle('add the extended scenarios'),
+  operation: repeatable('only operations that match this glob; !glob excludes'),
+  tag: repeatable('only operations whose tag matches this glob; !glob excludes'),
+  scenario: repeatable('only scenarios that match this glob; !glob excludes'),
+};
 
-export function withSelection(command: Command): Command {
-  return command
-    .option('--extended', 'add the extended scenarios')
-    .option('--operation <glob>', 'only these operations; !glob excludes (repeatable)', repeated)
-    .option('--tag <glob>', 'only operations with these tags; !glob excludes (repeatable)', repeated)
-    .option('--scenario <glob>', 'only these scenarios; !glob excludes (repeatable)', repeated);
-}
+export const REPORT_FLAGS = {
+  'report-dir': text('the folder to write to (default: out/reports/<slug>/<env>)'),
+  strict: toggle('exit 3 if a pass is unconfirmed'),
+};
 
-export function planOptions(description: string | undefined, flags: PlanFlags): GenerateOptions {
-  const { config, extended, allowRefs, operation: operations, tag: tags } = flags;
+export function planOptions(
+  description: string | undefined,
+  flags: InferredOptionTypes<typeof PLAN_FLAGS>,
+): GenerateOptions {
+  const { config, extended, 'allow-refs': allowRefs, operation: operations, tag: tags } = flags;
   const scenarios = flags.scenario?.flatMap((ids) => ids.split(/\s*,\s*/));
   return { description, config, extended, allowRefs, operations, tags, scenarios };
 }

@@ -1,28 +1,29 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import type { InferredOptionTypes } from 'yargs';
 import { counted } from '../text/counting.ts';
+import { type Command, text, toggle } from './command.ts';
 import { EXIT } from './exit.ts';
-import { type PlanFlags, planOptions, withDescription, withSelection } from './flags.ts';
+import { DESCRIPTION, PLAN_FLAGS, planOptions } from './flags.ts';
 import { complain, say, warnAll } from './output.ts';
 
-interface Flags extends PlanFlags {
-  out: string;
-  check?: boolean;
-}
+const FLAGS = {
+  ...PLAN_FLAGS,
+  out: { ...text('the folder to write to'), default: 'out' },
+  check: toggle('write nothing; exit 1 if the collection on disk is stale'),
+};
 
-export function generateCommand(program: Command): void {
-  withSelection(withDescription(program.command('generate')))
-    .description('write the Postman collection, and a blank environment if there is none')
-    .option('--out <folder>', 'where to write', 'out')
-    .option('--check', 'write nothing; exit 1 if the collection on disk is stale')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  gatefive generate openapi.yaml\n  gatefive generate --extended --tag users --out collections',
-    )
-    .action(generate);
-}
+export const generateCommand: Command<typeof FLAGS> = {
+  name: 'generate',
+  summary: 'write the Postman collection, and a blank environment if there is none',
+  operands: DESCRIPTION,
+  flags: FLAGS,
+  epilogue: `Examples:
+  gatefive generate openapi.yaml
+  gatefive generate --extended --tag users --out collections`,
+  run: generate,
+};
 
-async function generate(description: string | undefined, flags: Flags): Promise<void> {
+async function generate(flags: InferredOptionTypes<typeof FLAGS>, [description]: string[]): Promise<void> {
   const [{ loadPlan }, { collectionText }, { blankEnvironment }, { writeIfAbsent, writeWhole }, { holds }] =
     await Promise.all([
       import('../scenarios/load.ts'),

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { InferredOptionTypes } from 'yargs';
 import type { Document } from '../description/api.ts';
 import { GatefiveError } from '../errors.ts';
 import type { Finding } from '../lint/finding.ts';
-import type { LintOptions } from '../options.ts';
+import { type Command, oneOf, text, toggle } from './command.ts';
 import { EXIT } from './exit.ts';
-import { withDescription } from './flags.ts';
+import { DESCRIPTION, SOURCE_FLAGS } from './flags.ts';
 import { complain, say, warnAll } from './output.ts';
 
 const FORMATS = {
@@ -14,39 +14,43 @@ const FORMATS = {
   sarif: async () => (await import('../report/lint/sarif.ts')).findingsSarif,
 } satisfies Record<string, () => Promise<(findings: Finding[], documents: Document[]) => string>>;
 
-interface Flags extends LintOptions {
-  format: keyof typeof FORMATS;
-  updateBaseline?: boolean;
-}
+const FLAGS = {
+  ...SOURCE_FLAGS,
+  format: {
+    ...oneOf(Object.keys(FORMATS) as (keyof typeof FORMATS)[], 'how to print findings'),
+    default: 'text' as const,
+  },
+  baseline: text("leave out the findings that this file accepts (default: the config's lint.baseline)"),
+  'update-baseline': toggle('accept all of the present findings, and write them to the baseline'),
+};
 
-export function lintCommand(program: Command): void {
-  withDescription(program.command('lint'))
-    .description('check the description against the design rules')
-    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
-    .option('--baseline <file>', "leave out the findings that it accepts (default: the config's lint.baseline)")
-    .option('--update-baseline', 'accept all of the present findings, and write them to the baseline')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  gatefive lint openapi.yaml\n  gatefive lint --baseline lint-baseline.json --update-baseline',
-    )
-    .action(lint);
-}
+export const lintCommand: Command<typeof FLAGS> = {
+  name: 'lint',
+  summary: 'check the description against the design rules',
+  operands: DESCRIPTION,
+  flags: FLAGS,
+  epilogue: `Examples:
+  gatefive lint openapi.yaml
+  gatefive lint --baseline lint-baseline.json --update-baseline`,
+  run: lint,
+};
 
-async function lint(description: string | undefined, flags: Flags): Promise<void> {
+async function lint(flags: InferredOptionTypes<typeof FLAGS>, [description]: string[]): Promise<void> {
   const [{ review }, { beyondBaseline, readBaseline }, render] = await Promise.all([
     import('../lint/review.ts'),
     import('../lint/baseline.ts'),
     FORMATS[flags.format](),
   ]);
-  const { findings: all, documents, warnings, baseline } = await review({ ...flags, description });
+  const options = { description, config: flags.config, allowRefs: flags['allow-refs'], baseline: flags.baseline };
+  const { findings: all, documents, warnings, baseline } = await review(options);
   warnAll(warnings);
-  if (flags.updateBaseline) await updateBaseline(baseline, all);
+  if (flags['update-baseline']) await updateBaseline(baseline, all);
   const { findings, stale } = beyondBaseline(all, baseline === undefined ? {} : readBaseline(baseline));
   say(render(findings, documents));
   if (baseline !== undefined) {
     const accepted = all.length - findings.length;
-    const mended = stale > 0 ? ` ${stale} more no longer occur${stale === 1 ? 's' : ''}: run --update-baseline.` : '';
-    complain(`${baseline} accepts ${accepted} finding${accepted === 1 ? '' : 's'}.${mended}`);
+    const fixed = stale > 0 ? ` ${stale} more no longer occur${stale === 1 ? 's' : ''}: run --update-baseline.` : '';
+    complain(`${baseline} accepts ${accepted} finding${accepted === 1 ? '' : 's'}.${fixed}`);
   }
   if (findings.some(({ severity }) => severity === 'error')) process.exitCode = EXIT.failed;
 }

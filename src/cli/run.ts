@@ -1,58 +1,49 @@
-import type { Command } from 'commander';
+import type { InferredOptionTypes } from 'yargs';
 import { GatefiveError } from '../errors.ts';
 import type { RunOptions } from '../run/options.ts';
-import { type PlanFlags, planOptions, repeated, withDescription, withSelection } from './flags.ts';
+import { type Command, number, repeatable, text, toggle } from './command.ts';
+import { DESCRIPTION, PLAN_FLAGS, planOptions, REPORT_FLAGS } from './flags.ts';
 import { say, warnAll } from './output.ts';
 
-interface Flags
-  extends PlanFlags,
-    Pick<RunOptions, 'env' | 'workers' | 'proxy' | 'caFile' | 'insecure' | 'timeout' | 'maxResponse'> {
-  var?: string[];
-  header?: string[];
-  rateLimit?: string;
-  shard?: string;
-  reportDir?: string;
-  strict?: boolean;
-  dryRun?: boolean;
-}
+const FLAGS = {
+  ...PLAN_FLAGS,
+  env: text('a file in environments/ by its name, or a path'),
+  var: repeatable('set a variable, as name=value'),
+  ...REPORT_FLAGS,
+  'dry-run': toggle('list the requests, and send nothing'),
+  workers: number('how many operations run side by side (default: 4)'),
+  shard: text('run one of n parts, as i/n'),
+  proxy: text('send every request through the HTTP proxy at this URL'),
+  'ca-file': text('trust the certificate authorities in this PEM file too'),
+  insecure: toggle('accept any server certificate'),
+  timeout: number('the seconds that a request may take (default: 20)'),
+  'max-response': number('the megabytes that a response may have (default: 10)'),
+  'rate-limit': text('the most requests a second'),
+  header: repeatable('add a header to every request to the API, as "Name: value"'),
+};
 
-const EXAMPLES = `
-Examples:
+export const runCommand: Command<typeof FLAGS> = {
+  name: 'run',
+  summary: 'run the scenarios with Newman, and report',
+  operands: DESCRIPTION,
+  flags: FLAGS,
+  epilogue: `Examples:
   gatefive run openapi.yaml --env test
   gatefive run --env test --var writes=own --extended --strict
-  gatefive run --env test --scenario pentest-only --proxy http://127.0.0.1:8080`;
+  gatefive run --env test --scenario pentest-only --proxy http://127.0.0.1:8080`,
+  async run(flags, [description]) {
+    const options = runOptions(description, flags);
+    if (flags['dry-run']) return dryRun(options);
+    const { runAndReport } = await import('./run-and-report.ts');
+    await runAndReport(options, { reportDir: flags['report-dir'], strict: flags.strict });
+  },
+};
 
-export function runCommand(program: Command): void {
-  withSelection(withDescription(program.command('run')))
-    .description('run the scenarios with Newman, and report')
-    .option('--env <name|file>', 'a file in environments/ by its name, or a path')
-    .option('--var <name=value>', 'set a variable (repeatable)', repeated)
-    .option('--report-dir <folder>', 'where to write (default: out/reports/<slug>/<env>)')
-    .option('--strict', 'exit 3 if a pass is unconfirmed')
-    .option('--dry-run', 'list the requests, and send nothing')
-    .option('--workers <n>', 'operations side by side (default: 4)', Number)
-    .option('--shard <i/n>', 'run one of n parts')
-    .option('--proxy <url>', 'send every request through this HTTP proxy')
-    .option('--ca-file <file>', 'trust these certificate authorities too (PEM)')
-    .option('--insecure', 'accept any server certificate')
-    .option('--timeout <seconds>', 'the longest that a request may take (default: 20)', Number)
-    .option('--max-response <megabytes>', 'the largest response (default: 10)', Number)
-    .option('--rate-limit <n>', 'the most requests a second')
-    .option('--header <name: value>', 'add a header to every request to the API (repeatable)', repeated)
-    .addHelpText('after', EXAMPLES)
-    .action(async (description: string | undefined, flags: Flags) => {
-      const options = runOptions(description, flags);
-      if (flags.dryRun) return dryRun(options);
-      const { runAndReport } = await import('./run-and-report.ts');
-      await runAndReport(options, flags);
-    });
-}
-
-function runOptions(description: string | undefined, flags: Flags): RunOptions {
-  const { env, workers, proxy, caFile, insecure, timeout, maxResponse } = flags;
+function runOptions(description: string | undefined, flags: InferredOptionTypes<typeof FLAGS>): RunOptions {
+  const { env, workers, proxy, 'ca-file': caFile, insecure, timeout, 'max-response': maxResponse } = flags;
   const variables = Object.fromEntries((flags.var ?? []).map(nameAndValue));
   if (flags.header) variables.extra_headers = flags.header.join('\n');
-  if (flags.rateLimit) variables.rate_limit = flags.rateLimit;
+  if (flags['rate-limit']) variables.rate_limit = flags['rate-limit'];
   const [, index, total] = /^(\d+)\/(\d+)$/.exec(flags.shard ?? '') ?? [];
   const shard = flags.shard === undefined ? undefined : { index: Number(index), total: Number(total) };
   return {

@@ -32,8 +32,8 @@ test.each([
   ['a shard out of range', ['run', USERS_DESCRIPTION, '--shard', '3/2'], {}, /I\/N/],
   ['a selector that matches nothing', ['run', USERS_DESCRIPTION, '--tag', 'user'], {}, /Did you mean "users"/],
   ['an unknown fault', ['demo', '--fault', 'qouta'], {}, /Did you mean "quota"/],
-  ['a mistyped command', ['genrate'], {}, /Did you mean generate/],
-  ['a mistyped flag', ['run', '--stict'], {}, /Did you mean --strict/],
+  ['a mistyped command', ['genrate'], {}, /Did you mean "generate"/],
+  ['a mistyped flag', ['run', '--stict'], {}, /Did you mean "--strict"/],
 ])('%s gives exit 2 and one clear message', async (_, args, files, message) => {
   const { code, stdout, stderr } = await gatefive(args, { cwd: folderWith(files) });
   expect(stderr).toMatch(message);

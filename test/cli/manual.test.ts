@@ -11,7 +11,7 @@ const pages = readdirSync(join(ROOT, 'docs'))
 
 test('the manual has every flag that --help has, and no other', async () => {
   const flagsIn = (text) => [...new Set(text.match(/(?<=[ `])--[a-z][a-z-]+/g))].sort();
-  const commands = (await gatefive(['--help'])).stdout.match(/(?<=^ {2})\w+(?= \[options\])/gm);
+  const commands = (await gatefive(['--help'])).stdout.match(/(?<=^ {2}gatefive )(?!help|completion)\w+(?= {2})/gm);
   const helps = await Promise.all(commands.map((command) => gatefive([command, '--help'])));
   expect(flagsIn(read('docs/commands.md'))).toEqual(flagsIn(helps.map(({ stdout }) => stdout).join('\n')));
 });

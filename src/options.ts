@@ -9,6 +9,16 @@ export interface SourceOptions {
   allowRefs?: string[];
 }
 
+/** How to reach the network, for a run and for downloading its description. */
+export interface NetworkOptions {
+  /** An HTTP proxy for every request. Default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
+  proxy?: string;
+  /** A PEM file with more certificate authorities to trust. */
+  caFile?: string;
+  /** Accept any server certificate. */
+  insecure?: boolean;
+}
+
 /** Each list holds globs. One that starts with `!` excludes. */
 export interface Selection {
   /** Add the extended scenarios. Default: the config's `extended`. */

@@ -19,6 +19,11 @@ export function boundsOf(main: URL, allowed: string[]): Bounds {
   return { folders: folders.flatMap((folder) => [resolve(folder), realPath(folder)]), origins: new Set(origins) };
 }
 
+/** An address as it may be shown: a query or a user name can be a secret. */
+export function shownAddress({ origin, pathname }: URL): string {
+  return origin + pathname;
+}
+
 /** The folder that would have to be allowed for a file to be read, if there is one. */
 export function forbiddenFolder({ folders }: Bounds, file: string): string | undefined {
   const inBounds = (path: string): boolean =>

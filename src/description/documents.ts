@@ -4,11 +4,12 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { GatefiveError } from '../errors.ts';
 import { parseData } from '../files/parse.ts';
 import { readText } from '../files/read.ts';
+import type { NetworkOptions, SourceOptions } from '../options.ts';
 import { isWebAddress } from '../text/http.ts';
 import type { JsonObject } from '../text/json.ts';
 import type { Document } from './api.ts';
-import { boundsOf, forbiddenFolder, holdsSecrets } from './bounds.ts';
-import { downloader, shownAddress } from './download.ts';
+import { boundsOf, forbiddenFolder, holdsSecrets, shownAddress } from './bounds.ts';
+import type { Downloader } from './download.ts';
 import { outsideReferences } from './outside-references.ts';
 import { holdsOperations } from './path-items.ts';
 import { eachObject } from './pointer.ts';
@@ -28,14 +29,16 @@ export interface Documents {
   open(target: string, from: Document): Document | GatefiveError;
 }
 
+export type OpenOptions = NetworkOptions & Pick<SourceOptions, 'allowRefs'>;
+
 export async function openDocuments(
   source: string,
-  allowed: string[],
+  options: OpenOptions,
   warn: (text: string) => void,
 ): Promise<Documents> {
   const main = mainAddress(source);
-  const bounds = boundsOf(main, allowed);
-  const download = downloader(main, bounds);
+  const bounds = boundsOf(main, options.allowRefs ?? []);
+  let downloads: Promise<Downloader> | undefined;
   const opened = new Map<string, Document | GatefiveError>();
   const addresses = new Map<Document, URL>();
   const holders = new WeakMap<JsonObject, Document>();
@@ -57,7 +60,9 @@ export async function openDocuments(
   }
 
   async function addDownload(start: URL): Promise<Document> {
-    const { text, address } = await download(start);
+    // The HTTP client is slow to load, and most descriptions are files.
+    downloads ??= import('./download.ts').then(({ downloader }) => downloader(main, bounds, options));
+    const { text, address } = await (await downloads).download(start);
     const document = add(shownAddress(start), text, address);
     opened.set(start.href, document);
     return document;
@@ -124,10 +129,14 @@ export async function openDocuments(
     }
   }
 
-  const root = isWebAddress(source) ? await addDownload(main) : add(source, readText(source, 'description'), main);
-  verifyDescription(root);
-  if (bounds.origins.size > 0) await prefetch();
-  return { root, all: () => addresses.keys(), holding: (node) => holders.get(node) ?? root, addressOf, open };
+  try {
+    const root = isWebAddress(source) ? await addDownload(main) : add(source, readText(source, 'description'), main);
+    verifyDescription(root);
+    if (bounds.origins.size > 0) await prefetch();
+    return { root, all: () => addresses.keys(), holding: (node) => holders.get(node) ?? root, addressOf, open };
+  } finally {
+    await (await downloads)?.close();
+  }
 }
 
 function mainAddress(source: string): URL {

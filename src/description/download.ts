@@ -1,32 +1,34 @@
+import { fetch, type Response } from 'undici';
 import { GatefiveError } from '../errors.ts';
 import { decode, MAX_BYTES, tooLarge } from '../files/read.ts';
-import type { Bounds } from './bounds.ts';
+import { dispatcherFor } from '../network/dispatcher.ts';
+import type { NetworkOptions } from '../options.ts';
+import { type Bounds, shownAddress } from './bounds.ts';
 import { percentDecoded } from './pointer.ts';
 
 const MAX_REDIRECTS = 5;
 const SECONDS = 120;
 const SAVE_IT = 'save the description to a file and give its path';
 
-/** An address as it may be shown: a query or a user name can be a secret. */
-export function shownAddress({ origin, pathname }: URL): string {
-  return origin + pathname;
+export interface Downloader {
+  /** Gives the text, and the address that served it. */
+  download(address: URL): Promise<{ text: string; address: URL }>;
+  close(): Promise<void>;
 }
 
-/** Gives the text, and the address that served it. */
-type Download = (address: URL) => Promise<{ text: string; address: URL }>;
-
 /** Downloads the files of one description, which share the limits of size and time. */
-export function downloader(main: URL, { origins }: Bounds): Download {
+export function downloader(main: URL, { origins }: Bounds, { proxy, caFile, insecure }: NetworkOptions): Downloader {
+  const dispatcher = dispatcherFor({ proxy, caFile, insecure });
   const signal = AbortSignal.timeout(SECONDS * 1000);
   const login = `${percentDecoded(main.username)}:${percentDecoded(main.password)}`;
   let bytes = 0;
 
   function get(address: URL): Promise<Response> {
-    const headers = new Headers({ accept: 'application/json, application/yaml, */*;q=0.8' });
+    const headers: Record<string, string> = { accept: 'application/json, application/yaml, */*;q=0.8' };
     if (login !== ':' && [main.origin, `https://${main.host}`].includes(address.origin)) {
-      headers.set('authorization', `Basic ${Buffer.from(login).toString('base64')}`);
+      headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`;
     }
-    return fetch(shownAddress(address) + address.search, { headers, signal, redirect: 'manual' });
+    return fetch(shownAddress(address) + address.search, { dispatcher, headers, signal, redirect: 'manual' });
   }
 
   async function textOf(response: Response, file: string): Promise<string> {
@@ -39,7 +41,7 @@ export function downloader(main: URL, { origins }: Bounds): Download {
     return decode(Buffer.concat(chunks));
   }
 
-  return async (start) => {
+  const download: Downloader['download'] = async (start) => {
     const file = shownAddress(start);
     const refusal = (problem: string, remedy: string) => new GatefiveError('description', problem, { file, remedy });
     try {
@@ -68,8 +70,11 @@ export function downloader(main: URL, { origins }: Bounds): Download {
       // Only the code is kept, since a message may quote the address with its query.
       const { code = 'no connection' } = ((error as Error).cause ?? {}) as { code?: string };
       const reason = signal.aborted ? `not done after ${SECONDS} s` : code;
-      const remedy = /CERT|SIGNATURE/.test(code) ? 'Name its CA in NODE_EXTRA_CA_CERTS' : 'Check the address';
+      const remedy = /CERT|SIGNATURE/.test(code)
+        ? 'Name its CA in NODE_EXTRA_CA_CERTS (for run, --ca-file will do)'
+        : 'Check the address and any proxy (HTTP_PROXY, HTTPS_PROXY, NO_PROXY)';
       throw refusal(`cannot be downloaded (${reason})`, `${remedy}, or ${SAVE_IT}.`);
     }
   };
+  return { download, close: () => dispatcher.destroy() };
 }

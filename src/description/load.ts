@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { GatefiveError } from '../errors.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Api } from './api.ts';
-import { openDocuments } from './documents.ts';
+import { type OpenOptions, openDocuments } from './documents.ts';
 import { readKeys } from './keys.ts';
 import { readOperations } from './operations.ts';
 import { references as referencesOf } from './references.ts';
@@ -10,15 +10,10 @@ import { readServers, swaggerServers } from './servers.ts';
 
 const MAX_WARNINGS = 20;
 
-interface LoadOptions {
-  /** More folders and origins that `$ref` may reach. */
-  allowRefs?: string[];
-}
-
-export async function loadDescription(source: string, { allowRefs = [] }: LoadOptions = {}): Promise<Api> {
+export async function loadDescription(source: string, options: OpenOptions = {}): Promise<Api> {
   const warnings = new Set<string>();
   const warn = (warning: string): void => void warnings.add(warning);
-  const documents = await openDocuments(source, allowRefs, warn);
+  const documents = await openDocuments(source, options, warn);
   const { root } = documents;
   const data = asObject(root.data);
   const references = referencesOf(documents, warn);

@@ -5,7 +5,9 @@ import { ROOT } from '../support/files.ts';
 
 /** A folder imports only from those before it. */
 const ORDER =
-  'text result files mock identities description config requests scenarios postman lint run report init cli'.split(' ');
+  'text result files network mock identities description config requests scenarios postman lint run report init cli'.split(
+    ' ',
+  );
 
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((file) => file.endsWith('.ts'))

@@ -16,6 +16,16 @@ const exchange = {
     .optional(),
 };
 
+const curl = text.optional().describe('A POSIX shell command that repeats the request, with secrets as variables.');
+
+const fix = z.discriminatedUnion('kind', [
+  object({ kind: z.literal('expect'), scenario: text, status: count }),
+  object({ kind: z.literal('parameter'), names: texts }),
+  object({ kind: z.literal('access'), access: z.enum(['public', 'key-only', 'signed-in']) }),
+  object({ kind: z.literal('send-refusals') }),
+  object({ kind: z.literal('setting'), path: texts.min(1), value: z.union([text, z.record(text, text)]) }),
+]);
+
 const result = object({
   operation: text.describe('The method and the public path: the name of one of the operations.'),
   scenario: text.describe('The id of one of the scenarios.'),
@@ -26,16 +36,19 @@ const result = object({
   expected: text.describe('The answer that would pass, in words.'),
   finding: object({ cause: text, title: text, layer: z.enum(['gateway', 'backend', 'setup', 'network']), remedy: text })
     .optional()
-    .describe('Why the check failed or was inconclusive. Results with the same scenario and cause are one finding.'),
+    .describe('Why the check failed or was inconclusive.'),
+  fix: fix.optional().describe('A change to the config that would settle it, if the API is meant to answer so.'),
   mayHaveChanged: text.optional().describe('Set when the check may have changed data that is still there.'),
   exchange: object(exchange)
     .optional()
-    .describe('Secrets are masked and long bodies cut. Absent when nothing was sent.'),
+    .describe(
+      'Secrets are masked, long bodies cut, and a served body is only its shape. Absent when nothing was sent.',
+    ),
   controls: z
-    .array(object({ purpose: text, ...exchange }))
+    .array(object({ purpose: text, ...exchange, curl }))
     .optional()
     .describe('Further calls, made to find out why the request was answered as it was.'),
-  curl: text.optional().describe('A POSIX shell command that repeats the request, with secrets as variables.'),
+  curl,
 });
 
 export const reportSchema = object({
@@ -76,6 +89,7 @@ export const reportSchema = object({
         operations: texts.optional(),
         scenarios: texts.optional(),
         environments: texts.optional(),
+        until: text.optional().describe('The last day (UTC) on which it holds.'),
         reason: text,
       }),
     )

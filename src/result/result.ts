@@ -30,9 +30,11 @@ export interface Exchange {
 /** A further call, made to find out why a request was answered as it was. */
 export interface Control extends Exchange {
   purpose: string;
+  /** As a result's `curl`. Only the controls of a failed or inconclusive result have one. */
+  curl?: string;
 }
 
-/** Why a result is a failure or inconclusive. Results with the same scenario and cause are one finding. */
+/** Why a result is a failure or inconclusive. Results that have all of it in common are shown as one. */
 export interface Finding {
   cause: string;
   /** What happened, as one sentence. */
@@ -40,6 +42,16 @@ export interface Finding {
   layer: Layer;
   remedy: string;
 }
+
+/** A change to the config that would settle a result, if the API is meant to answer as it did. */
+export type Fix =
+  | { kind: 'expect'; scenario: string; status: number }
+  /** The path or query parameters for which no real value was found. */
+  | { kind: 'parameter'; names: string[] }
+  | { kind: 'access'; access: 'public' | 'key-only' | 'signed-in' }
+  | { kind: 'send-refusals' }
+  /** Any other key, such as `['gateway', 'vendor']`. */
+  | { kind: 'setting'; path: string[]; value: string | Record<string, string> };
 
 export interface Result {
   /** The method and the public path. */
@@ -54,9 +66,10 @@ export interface Result {
   /** The answer that would pass, in words. */
   expected: string;
   finding?: Finding;
+  fix?: Fix;
   /** Set when the check may have changed data that is still there. */
   mayHaveChanged?: string;
-  /** With secrets masked and long bodies cut, as in `controls`. Absent when nothing was sent. */
+  /** As in `controls`, secrets are masked, and a served body is reduced to its shape. Absent when nothing was sent. */
   exchange?: Exchange;
   controls?: Control[];
   /** A POSIX shell command that repeats the request, with secrets as GATEFIVE_* variables. */
@@ -97,6 +110,8 @@ export interface Waiver {
   operations?: string[];
   scenarios?: string[];
   environments?: string[];
+  /** The last day (UTC) on which it holds. */
+  until?: string;
   reason: string;
 }
 

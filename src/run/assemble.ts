@@ -5,9 +5,11 @@ import { summarise } from '../result/summary.ts';
 import type { Plan } from '../scenarios/plan.ts';
 import { holdsIn } from '../scenarios/waivers.ts';
 import type { RunOptions } from './options.ts';
+import { maskLateCookies } from './redact.ts';
+import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 
-type Observations = Pick<Report, 'startedAt' | 'target' | 'results' | 'leftovers' | 'warnings'>;
+type Observations = Pick<Report, 'startedAt' | 'target' | 'results' | 'leftovers' | 'warnings'> & { secrets: Secrets };
 
 export async function assembleReport(
   plan: Plan,
@@ -17,6 +19,7 @@ export async function assembleReport(
 ): Promise<Report> {
   const { api, config } = plan;
   const { shard, signal } = options;
+  maskLateCookies(seen.results, seen.secrets);
   const lines = await linesOf(plan, seen.results);
   return {
     formatVersion: 1,

@@ -2,8 +2,14 @@ import { processName } from '../config/environment.ts';
 import { SHORTEST_SECRET } from '../result/mask.ts';
 import type { SentRequest } from '../result/result.ts';
 
-/** A POSIX shell command that repeats a request. Secrets are read from GATEFIVE_* variables. */
-export function curlWriter(secrets: [name: string, value: string][]): (request: SentRequest) => string {
+/**
+ * Writes a POSIX shell command that repeats a request. Secrets are read from GATEFIVE_* variables.
+ * The rest of the request goes through `mask`, for a secret in an encoding that the shell cannot make.
+ */
+export function curlWriter(
+  secrets: [name: string, value: string][],
+  mask: (text: string) => string = String,
+): (request: SentRequest) => string {
   const expressions = new Map<string, string>();
   for (const [name, value] of secrets.filter(([, secret]) => secret.length >= SHORTEST_SECRET)) {
     const variable = processName(name);
@@ -27,7 +33,7 @@ export function curlWriter(secrets: [name: string, value: string][]): (request: 
         .split(form)
         .map(word)
         .join(`"${expressions.get(form)}"`);
-    return text && `'${text.replaceAll("'", `'\\''`)}'`;
+    return text && `'${mask(text).replaceAll("'", `'\\''`)}'`;
   };
   return ({ method, url, headers, body }) =>
     [

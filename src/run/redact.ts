@@ -1,42 +1,79 @@
 import type { Judged } from '../result/record.ts';
-import type { Exchange, Header, Result } from '../result/result.ts';
-import { curlWriter } from './curl.ts';
+import type { Exchange, Fix, Header, ReceivedResponse, Result } from '../result/result.ts';
+import { bodyShape } from '../result/shape.ts';
 import type { Secrets } from './secrets.ts';
 
-/** How much of a body a report keeps. A pass needs less evidence, and there are many more of them. */
+/** How much of a text a report keeps. A pass needs less evidence, and there are many more of them. */
 const KEPT = { pass: 500, other: 4000 };
 
-/** Results as they may be shown: secrets masked, long bodies cut, and a curl command added. */
+/** The headers of a served response that tell how it travelled. Any other may hold data, or a new token. */
+const TRANSPORT_HEADER =
+  /^(content-(type|length|encoding|language)|transfer-encoding|connection|keep-alive|date|server|x-powered-by|via|allow|vary|age|expires|pragma|cache-control|(x-|cf-)?cache(-status)?|retry-after|[\w-]*(request|correlation|trace)-?id)$/i;
+
+type Mask = (text: string) => string;
+
+/** Results as they may be shown: secrets masked, served data left out, long texts cut, and curl commands added. */
 export function redact(judged: Judged[], secrets: Secrets): Result[] {
-  const curlOf = curlWriter(secrets.entries);
-  return judged.map(({ outcome: _, exchange, controls, ...result }): Result => {
+  for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
+  return judged.map(({ outcome: _, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];
-    // Masked before it is cut, or half a secret would be left.
-    const text = (raw: string): string => {
-      const masked = secrets.mask(raw);
-      return masked.length > limit ? `${masked.slice(0, limit)}… (cut)` : masked;
-    };
-    const headers = (list: Header[]): Header[] =>
-      list.map(([name, value]) => [text(name), /^set-cookie$/i.test(name) ? '[cookie]' : text(value)]);
+    const mask: Mask = (text) => secrets.mask(text, limit);
     const shown = ({ request, response }: Exchange): Exchange => ({
       request: {
-        ...request,
-        url: text(request.url),
-        headers: headers(request.headers),
-        body: request.body && text(request.body),
+        method: request.method,
+        url: mask(request.url),
+        headers: maskedHeaders(request.headers, mask),
+        body: request.body && mask(request.body),
       },
-      response: response && {
-        status: response.status,
-        statusText: text(response.statusText),
-        headers: headers(response.headers),
-        body: text(response.body),
-      },
+      response: response && maskedResponse(response.status < 400 ? withoutData(response) : response, mask),
     });
+    const isFinding = result.verdict === 'fail' || result.verdict === 'inconclusive';
     return {
       ...result,
+      fix: fix && safeFix(fix, secrets),
       exchange: exchange && shown(exchange),
-      controls: controls?.map((control) => ({ purpose: control.purpose, ...shown(control) })),
-      curl: exchange && secrets.mask(curlOf(exchange.request)),
+      controls: controls?.map((control) => ({
+        purpose: control.purpose,
+        ...shown(control),
+        curl: isFinding ? secrets.curl(control.request) : undefined,
+      })),
+      curl: exchange && secrets.curl(exchange.request),
     };
   });
+}
+
+/** A response may echo a cookie that only a later one sets, so the responses are masked again at the end of a run. */
+export function maskLateCookies(results: Result[], secrets: Secrets): void {
+  if (!secrets.hasCookies) return;
+  for (const result of results) {
+    for (const call of callsOf(result)) call.response &&= maskedResponse(call.response, (text) => secrets.mask(text));
+  }
+}
+
+function callsOf({ exchange, controls = [] }: Pick<Result, 'exchange' | 'controls'>): Exchange[] {
+  return exchange ? [exchange, ...controls] : controls;
+}
+
+/** No list of secrets can know what an API serves, so none of it is kept. A redirect may carry a signed address. */
+function withoutData({ status, statusText, headers, body }: ReceivedResponse): ReceivedResponse {
+  const kept = ([name, value]: Header): Header => {
+    if (TRANSPORT_HEADER.test(name)) return [name, value];
+    const isRedirect = status >= 300 && /^location$/i.test(name);
+    return [name, isRedirect ? value.replace(/([?#;]).*/s, '$1[not kept]').replace(/\/\/[^/]*@/, '//') : '[not kept]'];
+  };
+  return { status, statusText, headers: headers.map(kept), body: bodyShape(body) };
+}
+
+function maskedResponse({ status, statusText, headers, body }: ReceivedResponse, mask: Mask): ReceivedResponse {
+  return { status, statusText: mask(statusText), headers: maskedHeaders(headers, mask), body: mask(body) };
+}
+
+function maskedHeaders(headers: Header[], mask: Mask): Header[] {
+  return headers.map(([name, value]) => [mask(name), /^set-cookie2?$/i.test(name) ? '[cookie]' : mask(value)]);
+}
+
+/** A setting may be taken from a response. One that holds a secret is not offered. */
+function safeFix(fix: Fix, secrets: Secrets): Fix | undefined {
+  const value = fix.kind === 'setting' ? JSON.stringify(fix.value) : '';
+  return secrets.mask(value) === value ? fix : undefined;
 }

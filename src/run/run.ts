@@ -101,6 +101,7 @@ export async function run(options: RunOptions = {}): Promise<Report> {
     results: operations.flatMap((planned) => results.get(planned) ?? []),
     leftovers: [...leftovers.values()].map((leftover) => ({ ...leftover, resource: secrets.mask(leftover.resource) })),
     warnings,
+    secrets,
   });
 }
 

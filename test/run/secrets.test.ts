@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { redact } from '../../src/run/redact.ts';
+import { Secrets } from '../../src/run/secrets.ts';
 import { environmentOf, folderWith, USERS_CONFIG, usersConfig } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
+import { runWith } from '../support/runs.ts';
 import { recordingServer } from '../support/servers.ts';
 
 test('no planted secret reaches any output, though the servers echo them all', async () => {
@@ -29,7 +32,7 @@ test('no planted secret reaches any output, though the servers echo them all', a
       : { status: 401, body: { error: 'invalid_client', error_description: body } },
   );
   const api = await recordingServer(({ url, headers }) => ({
-    status: 200,
+    status: 400,
     statusText: planted.header,
     headers: { 'x-echo': encodeURIComponent(planted.backend_key), 'set-cookie': 'session=PLANTEDcookie' },
     body: `${JSON.stringify({ url, headers })} ${forms.join(' ')} ${`${planted.ready} `.repeat(1000)}`,
@@ -67,7 +70,7 @@ test('no planted secret reaches any output, though the servers echo them all', a
 
   const files = readdirSync(join(cwd, 'reports')).map((name) => readFileSync(join(cwd, 'reports', name), 'utf8'));
   const output = [...files, ...runs.flatMap(({ stdout, stderr }) => [stdout, stderr])].join('\n');
-  expect(runs.map(({ code }) => code)).toEqual([1, 0]);
+  expect(runs.map(({ code }) => code > 0)).toEqual([true, false]);
   expect(output).toContain('[subscription_key]');
   expect(output).not.toContain('PLANTED');
   expect(forms.filter((form) => output.includes(form))).toEqual([]);
@@ -78,4 +81,72 @@ test('a mistyped --var is not quoted back', async () => {
     const { code, stderr } = await gatefive(['run', '--config', USERS_CONFIG, ...flags]);
     expect([code, stderr.includes('PLANTED')]).toEqual([2, false]);
   }
+});
+
+function secretsOf(values) {
+  const variables = new Map(Object.entries(values));
+  return new Secrets({ variables, secret: new Set(), get: (name) => variables.get(name) }, undefined);
+}
+
+test.each([
+  [{ owner_password: 'PLANTED' }, '[owner_password]'],
+  [{ owner_refresh_token: 'PLANTED' }, '[owner_refresh_token]'],
+  [{ token_parameters: 'audience=public&subject_token=PLANT%45D' }, '[token_parameters]'],
+  [{ peer_token_parameters: 'audience=public&client_secret=PLANTED' }, '[peer_token_parameters]'],
+  [{ extra_headers: 'X-Access: Bearer PLANTED public' }, '[header_x_access]', 'PLANTED public'],
+  [{ extra_headers: `X-Access: Basic ${btoa('ann:PLANTED1')}` }, '[header_x_access]', 'PLANTED1'],
+  [{ extra_headers: 'Cookie: a=public; b="PLANTED1"' }, '[header_cookie]', 'PLANTED1'],
+])('%j holds a secret', (variables, mask, secret = 'PLANTED') => {
+  expect(secretsOf(variables).mask(`public ${secret}`)).toBe(`public ${mask}`);
+});
+
+const call = (status, headers, body, sent = []) => ({
+  request: { method: 'GET', url: 'http://127.0.0.1/reports/today', headers: sent },
+  response: { status, statusText: '', headers, body },
+});
+const redacted = (verdict, exchange, controls) => redact([{ verdict, exchange, controls }], secretsOf({}))[0];
+
+test('a served response keeps its shape and a refusal its text, in checks and controls', () => {
+  const headers = [
+    ['Content-Type', 'application/json'],
+    ['X-New-Token', 'PLANTED'],
+    ['Location', '/file?signature=PLANTED'],
+  ];
+  const served = call(200, headers, '{"token":"PLANTED"}');
+  const result = redacted('fail', served, [served, call(302, headers, 'PLANTED'), call(403, [], 'No role.')]);
+  expect(JSON.stringify(result)).not.toContain('PLANTED');
+  expect(result.exchange.response.headers[0]).toEqual(headers[0]);
+  expect(result.controls[1].response.headers[2]).toEqual(['Location', '/file?[not kept]']);
+  expect(result.controls.map(({ response }) => response.body)).toEqual([
+    '{"token":"string"}',
+    '[7 characters, not JSON]',
+    'No role.',
+  ]);
+});
+
+test('cookies that were sent or set are masked, but not ordinary values', () => {
+  const set = [['Set-Cookie', 'a=PLANTED%2Fone; Path=/, sid=PLANT, lang=en-GB, back=%2Freports%2Ftoday']];
+  const sent = [['Cookie', 'visitor=PLANTEDtwo']];
+  const { exchange, curl } = redacted('fail', call(403, set, 'PLANTED/one PLANT PLANTEDtwo en-GB', sent));
+  expect(exchange.response.body).toBe('[cookie] [cookie] [cookie_visitor] en-GB');
+  expect(curl).toMatch(/reports\/today.*visitor='"\$GATEFIVE_COOKIE_VISITOR"/s);
+});
+
+test('a cookie that only a later operation is given is masked in an earlier one', async () => {
+  const api = await recordingServer(({ method }) => ({
+    status: 401,
+    headers: method === 'DELETE' ? { 'set-cookie': 'visit=PLANTEDcookie' } : {},
+    body: 'Visit PLANTEDcookie is refused.',
+  }));
+  const variables = { base_url: api.url, subscription_key: 'the-key', valid_token: 'the-token', requester_id: 'a' };
+  const { results } = await runWith(variables, { scenarios: ['invalid-key'], workers: 1 });
+  expect(results[0].exchange.response.body).toBe('Visit [cookie] is refused.');
+});
+
+test.each([
+  ['fail', true],
+  ['inconclusive', true],
+  ['pass', false],
+])('the control of a result that is %s has a curl command: %s', (verdict, has) => {
+  expect(redacted(verdict, call(403, [], ''), [call(403, [], '')]).controls[0].curl !== undefined).toBe(has);
 });

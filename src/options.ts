@@ -1,8 +1,10 @@
+import type { OpenAPI } from 'openapi-types';
+
 // The options that the library's functions share.
 
 export interface SourceOptions {
-  /** An OpenAPI file or URL. Default: the config's `description`. */
-  description?: string;
+  /** An OpenAPI file, a URL or the document itself. Default: the config's `description`. */
+  description?: string | OpenAPI.Document;
   /** A config file. Default: `gatefive.config.yaml`, if it exists. */
   config?: string;
   /** More folders and origins that the description's `$ref` may reach. */

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { parse as parseDotenv } from 'dotenv';
 import { GatefiveError } from '../errors.ts';
 import { parseData } from '../files/parse.ts';
 import { readText } from '../files/read.ts';
-import { asObject, asText } from '../text/json.ts';
+import { asObject, asText, type Json } from '../text/json.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { besideConfig } from './load.ts';
 import type { Config } from './schema.ts';
@@ -83,27 +84,47 @@ function readEnvironment(given: string, config: Config): Environment {
   }
   const stem = basename(file).replace(/(\.postman_environment)?\.(json|ya?ml)$/i, '');
   const own = asText(data.name) || stem;
-  const values = data.values.flatMap((entry, index) => {
-    const { key, value, type, enabled, disabled } = asObject(entry);
-    if (String(enabled) === 'false' || String(disabled) === 'true') return [];
-    const name = asText(key)?.trim();
-    if (name !== undefined && (value === null || typeof value !== 'object')) {
-      return { name, text: String(value ?? ''), type };
-    }
-    // Postman's scripts can leave lists and objects in an exported environment.
-    if (name !== undefined) return { name, text: JSON.stringify(value, digitsAsText), type };
-    throw new GatefiveError('environment', 'the variable has no "key"', {
-      file,
-      place: `/values/${index}`,
-      remedy: 'Write each variable as { "key": "base_url", "value": "https://..." }.',
-    });
-  });
+  const entries = data.values.flatMap((entry, index) => entryOf(entry, file, index) ?? []);
   return {
     name: isFile ? own : given,
     aliases: [stem, own],
-    variables: new Map(values.map(({ name, text }) => [name, text])),
-    secret: new Set(values.filter(({ type }) => type === 'secret').map(({ name }) => name)),
+    variables: asPostmanReads(entries),
+    secret: new Set(entries.filter(({ secret, disabled }) => secret && !disabled).map(({ key }) => key)),
   };
+}
+
+interface Entry {
+  key: string;
+  value: string;
+  disabled: boolean;
+  secret: boolean;
+}
+
+/** Postman's own scope says which entry of a name counts, so that a run and Postman see the same variables. */
+function asPostmanReads(entries: Entry[]): Map<string, string> {
+  // It takes a fifth of a second to load, whichever part is asked for, so only a run with an environment file pays.
+  const { VariableScope }: typeof import('postman-collection') = createRequire(import.meta.url)('postman-collection');
+  const scope = new VariableScope({ values: entries });
+  return new Map(entries.filter(({ key }) => scope.has(key)).map(({ key }) => [key, scope.get(key)]));
+}
+
+/** Every value becomes text here, and its type is not passed on: Postman would make 7 of the number "007". */
+function entryOf(written: Json, file: string, index: number): Entry | undefined {
+  const entry = asObject(written);
+  const key = asText(entry.key)?.trim();
+  const disabled = String(entry.enabled) === 'false' || String(entry.disabled) === 'true';
+  if (key !== undefined) return { key, value: textOf(entry.value), disabled, secret: entry.type === 'secret' };
+  if (disabled) return undefined;
+  throw new GatefiveError('environment', 'the variable has no "key"', {
+    file,
+    place: `/values/${index}`,
+    remedy: 'Write each variable as { "key": "base_url", "value": "https://..." }.',
+  });
+}
+
+/** Postman's scripts can leave lists and objects in an exported environment. */
+function textOf(value: Json | undefined): string {
+  return typeof value === 'object' && value !== null ? JSON.stringify(value, digitsAsText) : String(value ?? '');
 }
 
 function digitsAsText(_key: string, value: unknown): unknown {

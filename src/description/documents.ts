@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { OpenAPI } from 'openapi-types';
 import { GatefiveError } from '../errors.ts';
 import { parseData } from '../files/parse.ts';
 import { readText } from '../files/read.ts';
@@ -10,6 +11,7 @@ import type { JsonObject } from '../text/json.ts';
 import type { Document } from './api.ts';
 import { boundsOf, forbiddenFolder, holdsSecrets, shownAddress } from './bounds.ts';
 import type { Downloader } from './download.ts';
+import { GIVEN_NAME, textOfGiven } from './given.ts';
 import { outsideReferences } from './outside-references.ts';
 import { holdsOperations } from './path-items.ts';
 import { eachObject } from './pointer.ts';
@@ -32,11 +34,11 @@ export interface Documents {
 export type OpenOptions = NetworkOptions & Pick<SourceOptions, 'allowRefs'>;
 
 export async function openDocuments(
-  source: string,
+  source: string | OpenAPI.Document,
   options: OpenOptions,
   warn: (text: string) => void,
 ): Promise<Documents> {
-  const main = mainAddress(source);
+  const main = mainAddress(typeof source === 'string' ? source : GIVEN_NAME);
   const bounds = boundsOf(main, options.allowRefs ?? []);
   let downloads: Promise<Downloader> | undefined;
   const opened = new Map<string, Document | GatefiveError>();
@@ -129,8 +131,13 @@ export async function openDocuments(
     }
   }
 
+  async function addMain(): Promise<Document> {
+    if (typeof source !== 'string') return add(GIVEN_NAME, textOfGiven(source), main);
+    return isWebAddress(source) ? addDownload(main) : add(source, readText(source, 'description'), main);
+  }
+
   try {
-    const root = isWebAddress(source) ? await addDownload(main) : add(source, readText(source, 'description'), main);
+    const root = await addMain();
     verifyDescription(root);
     if (bounds.origins.size > 0) await prefetch();
     return { root, all: () => addresses.keys(), holding: (node) => holders.get(node) ?? root, addressOf, open };

@@ -1,21 +1,23 @@
 import { createHash } from 'node:crypto';
+import type { OpenAPI } from 'openapi-types';
 import { GatefiveError } from '../errors.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Api } from './api.ts';
 import { type OpenOptions, openDocuments } from './documents.ts';
 import { readKeys } from './keys.ts';
 import { readOperations } from './operations.ts';
+import type { RawDescription } from './raw.ts';
 import { references as referencesOf } from './references.ts';
 import { readServers, swaggerServers } from './servers.ts';
 
 const MAX_WARNINGS = 20;
 
-export async function loadDescription(source: string, options: OpenOptions = {}): Promise<Api> {
+export async function loadDescription(source: string | OpenAPI.Document, options: OpenOptions = {}): Promise<Api> {
   const warnings = new Set<string>();
   const warn = (warning: string): void => void warnings.add(warning);
   const documents = await openDocuments(source, options, warn);
   const { root } = documents;
-  const data = asObject(root.data);
+  const data: RawDescription = asObject(root.data);
   const references = referencesOf(documents, warn);
   const servers = readServers(references.resolve(data.servers) ?? swaggerServers(data));
   const operations = readOperations({ root, address: documents.addressOf(root), servers, references, warn });

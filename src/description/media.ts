@@ -1,11 +1,12 @@
 import { parseJson } from '../files/json.ts';
-import { asObject, isObject, type Json, type JsonObject } from '../text/json.ts';
+import { asObject, isObject, type Json } from '../text/json.ts';
 import type { Media } from './api.ts';
+import type { RawExample, RawMedia, RawParameter } from './raw.ts';
 import type { References } from './references.ts';
 
 export function readContent(content: Json | undefined, references: References): Media[] {
   return Object.entries(asObject(references.resolve(content))).map(([mediaType, reference]) => {
-    const media = asObject(references.resolve(reference));
+    const media: RawMedia = asObject(references.resolve(reference));
     return {
       mediaType,
       schema: media.schema ?? (media.itemSchema ? { type: 'array', items: media.itemSchema } : undefined),
@@ -16,7 +17,7 @@ export function readContent(content: Json | undefined, references: References): 
 }
 
 /** The examples of a parameter or a media type, best first. */
-export function examplesOf(node: JsonObject, { tryResolve }: References, mediaType = ''): Json[] {
+export function examplesOf(node: RawParameter | RawMedia, { tryResolve }: References, mediaType = ''): Json[] {
   const { example, examples } = node;
   const named = Array.isArray(examples)
     ? examples
@@ -32,7 +33,7 @@ export function examplesOf(node: JsonObject, { tryResolve }: References, mediaTy
   return [example, node['x-example'], ...named, ...extension].filter((value) => value !== undefined);
 }
 
-function exampleValue({ dataValue, value, serializedValue }: JsonObject, mediaType: string): Json | undefined {
+function exampleValue({ dataValue, value, serializedValue }: RawExample, mediaType: string): Json | undefined {
   if (dataValue !== undefined) return dataValue;
   if (value !== undefined || typeof serializedValue !== 'string') return value;
   if (/json/i.test(mediaType)) return exactJson(serializedValue);

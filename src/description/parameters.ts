@@ -1,7 +1,8 @@
-import { asArray, asObject, asText, type JsonObject } from '../text/json.ts';
+import { asArray, asObject, asText } from '../text/json.ts';
 import type { Located, Parameter } from './api.ts';
 import { examplesOf, readContent } from './media.ts';
 import { child } from './pointer.ts';
+import type { RawParameter } from './raw.ts';
 import type { References } from './references.ts';
 import { collectionStyle, ownSchema } from './swagger.ts';
 
@@ -13,12 +14,12 @@ export function declaredParameters(
   lists: Located[],
   { reach }: References,
   warn: (text: string) => void,
-): JsonObject[] {
-  const declared = new Map<string, JsonObject>();
+): RawParameter[] {
+  const declared = new Map<string, RawParameter>();
   for (const list of lists.map(reach)) {
     for (const index of asArray(list.node).keys()) {
       const { node, document, pointer } = reach(child(list, index));
-      const parameter = asObject(node);
+      const parameter: RawParameter = asObject(node);
       const place = SPELLING.get(asText(parameter.in)?.toLowerCase() ?? '');
       const name = asText(parameter.name) ?? '';
       if (!place || (name === '' && place !== 'body' && place !== 'querystring')) {
@@ -32,7 +33,7 @@ export function declaredParameters(
   return [...declared.values()];
 }
 
-export function readParameters(declared: JsonObject[], references: References): Parameter[] {
+export function readParameters(declared: RawParameter[], references: References): Parameter[] {
   return declared
     .filter((node) => node.in !== 'body' && node.in !== 'formData')
     .map((node) => {

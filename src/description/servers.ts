@@ -1,15 +1,16 @@
-import { asArray, asObject, asText, type Json, type JsonObject } from '../text/json.ts';
+import { asArray, asObject, asText, type Json } from '../text/json.ts';
 import type { Api } from './api.ts';
+import type { RawDescription, RawServer, RawServerVariable } from './raw.ts';
 
 /** A scheme and host, or what people write in their place: a bare host, or a variable that has no value. */
 const ORIGIN = /^(?:[^/]*:)?\/\/[^/]*|^(?:\{[^/]*|localhost|[^/]*(?:\.[a-z]{2,}|:\d+)|[\d.]{7,})(?=\/|$)/i;
 
 export function readServers(servers: Json | undefined): Api['servers'] {
   return asArray(servers).flatMap((server) => {
-    const { url = server, description, variables } = asObject(server);
+    const { url = server, description, variables }: RawServer = asObject(server);
     if (typeof url !== 'string') return [];
     const filled = url.trim().replace(/\{([^{}]*)\}/g, (whole, name: string) => {
-      const variable = asObject(asObject(variables)[name]);
+      const variable: RawServerVariable = asObject(asObject(variables)[name]);
       return asText(variable.default) ?? asText(asArray(variable.enum)[0]) ?? whole;
     });
     // A user name or a query can be a secret.
@@ -18,7 +19,7 @@ export function readServers(servers: Json | undefined): Api['servers'] {
 }
 
 /** Swagger 2.0's `host`, `basePath` and `schemes`, as OpenAPI 3 servers. */
-export function swaggerServers(data: JsonObject): Json[] {
+export function swaggerServers(data: RawDescription): Json[] {
   const { hostTemplate, parameters } = asObject(data['x-ms-parameterized-host']);
   const host = asText(hostTemplate ?? data.host)?.replace(/^\w+:\/\/|\/+$/g, '');
   const path = asText(data.basePath)?.replace(/^\/*/, '/') ?? '';

@@ -1,6 +1,7 @@
 import { asArray, asObject, asText, type Json, type JsonObject } from '../text/json.ts';
 import type { Operation, Parameter } from './api.ts';
 import { examplesOf } from './media.ts';
+import type { RawParameter } from './raw.ts';
 import type { References } from './references.ts';
 
 const FORM = 'application/x-www-form-urlencoded';
@@ -9,7 +10,7 @@ const NOT_SCHEMA = /^(name|in|required|description|collectionFormat|allow\w+|sty
 const STYLES: Record<string, string> = { ssv: 'spaceDelimited', tsv: 'tabDelimited', pipes: 'pipeDelimited' };
 
 /** A Swagger 2.0 parameter carries the keywords of its schema itself. */
-export function ownSchema(parameter: JsonObject): JsonObject | undefined {
+export function ownSchema(parameter: RawParameter): JsonObject | undefined {
   const keywords = Object.entries(parameter).filter(([key]) => !NOT_SCHEMA.test(key));
   return keywords.length > 0 ? withoutFileType(Object.fromEntries(keywords)) : undefined;
 }
@@ -22,7 +23,7 @@ function withoutFileType(schema: JsonObject): JsonObject {
 }
 
 /** `collectionFormat` as OpenAPI 3 says it. Its default, csv, is not that version's default. */
-export function collectionStyle(parameter: JsonObject): Pick<Parameter, 'style' | 'explode'> | undefined {
+export function collectionStyle(parameter: RawParameter): Pick<Parameter, 'style' | 'explode'> | undefined {
   if (parameter.type !== 'array') return undefined;
   const format = asText(parameter.collectionFormat) ?? 'csv';
   const plain = parameter.in === 'path' || parameter.in === 'header' ? 'simple' : 'form';
@@ -31,7 +32,7 @@ export function collectionStyle(parameter: JsonObject): Pick<Parameter, 'style' 
 
 /** The body that `in: body` or `in: formData` parameters describe. */
 export function swaggerBody(
-  parameters: JsonObject[],
+  parameters: RawParameter[],
   consumes: Json | undefined,
   references: References,
 ): Operation['body'] {
@@ -50,10 +51,10 @@ export function swaggerBody(
   };
 }
 
-function formBody(parameters: JsonObject[], types: string[], references: References): Operation['body'] {
+function formBody(parameters: RawParameter[], types: string[], references: References): Operation['body'] {
   const fields = parameters.filter((parameter) => parameter.in === 'formData');
   if (fields.length === 0) return undefined;
-  const byName = (value: (field: JsonObject) => Json | undefined): JsonObject =>
+  const byName = (value: (field: RawParameter) => Json | undefined): JsonObject =>
     Object.fromEntries(fields.map((field) => [field.name, value(field)]).filter(([, entry]) => entry !== undefined));
   const properties = byName((field) => {
     const [example] = examplesOf(field, references);

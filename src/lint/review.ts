@@ -26,7 +26,7 @@ interface Review {
 export async function review(options: LintOptions): Promise<Review> {
   const config = await loadConfig(options.config);
   const rules = gradedRules(config);
-  const api = await loadDescription(descriptionSource(options.description, config), options);
+  const api = await loadDescription(options.description ?? descriptionSource(undefined, config), options);
   const design = designOf(api, config);
   const locators = new Map<Document, ReturnType<typeof locator>>();
   // What is written once is reported once, however many operations or YAML aliases lead to it.

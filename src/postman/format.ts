@@ -1,3 +1,5 @@
+import type * as sdk from 'postman-collection';
+
 // The part of Postman's Collection v2.1 and environment formats that gatefive writes.
 
 export interface PostmanField {
@@ -17,8 +19,14 @@ export interface PostmanRequest {
   body?: { mode: 'raw'; raw: string };
 }
 
+export interface PostmanEvent {
+  listen: 'prerequest' | 'test';
+  script: { type: 'text/javascript'; exec: string[] };
+}
+
 export interface PostmanItem {
   name: string;
+  event?: PostmanEvent[];
   request: PostmanRequest;
 }
 
@@ -33,7 +41,7 @@ export interface PostmanCollection {
   auth: { type: 'noauth' };
   protocolProfileBehavior: { followRedirects: false; disableCookies: true; disableBodyPruning: true };
   variable: PostmanField[];
-  event: { listen: 'prerequest' | 'test'; script: { type: 'text/javascript'; exec: string[] } }[];
+  event: PostmanEvent[];
   item: PostmanFolder[];
 }
 
@@ -42,3 +50,18 @@ export interface PostmanEnvironment {
   values: { key: string; value: string; type: 'default' | 'secret'; enabled: boolean }[];
   _postman_variable_scope: 'environment';
 }
+
+type Fits<Ours extends Theirs, Theirs> = Ours;
+
+/**
+ * Does not compile unless what we write fits Postman's own definitions. The types above do not extend them, because
+ * the library's users would then need Node's and Postman's type packages too.
+ */
+type _FitsPostman = [
+  // The definitions lack `info` as the v2.1 schema has it, with a `schema` and a description in plain text.
+  Fits<Omit<PostmanCollection, 'info'>, sdk.CollectionDefinition>,
+  Fits<PostmanFolder, sdk.ItemGroupDefinition>,
+  Fits<PostmanItem, sdk.ItemDefinition>,
+  Fits<PostmanEvent, sdk.EventDefinition>,
+  Fits<PostmanEnvironment, sdk.VariableScopeDefinition>,
+];

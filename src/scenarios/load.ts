@@ -5,6 +5,6 @@ import { makePlan, type Plan } from './plan.ts';
 
 export async function loadPlan(options: GenerateOptions): Promise<Plan> {
   const config = await loadConfig(options.config);
-  const api = await loadDescription(descriptionSource(options.description, config), options);
+  const api = await loadDescription(options.description ?? descriptionSource(undefined, config), options);
   return makePlan(api, config, options);
 }

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadEnvironment } from '../../src/config/environment.ts';
+import { folderWith } from '../support/files.ts';
+
+const entry = (key, value, more) => ({ key, value, ...more });
+
+test.each([
+  ['the last of two entries', [entry('a', '1'), entry('a', '2')], { a: '2' }],
+  ['the last that is switched on', [entry('a', '1'), entry('a', '2'), entry('a', '3', { enabled: false })], { a: '2' }],
+  ['nothing that is switched off', [entry('a', '1', { disabled: true }), entry('b', '1', { enabled: 'false' })], {}],
+  ['no switched-off entry without a key', [{ enabled: false }], {}],
+  [
+    'text, whatever its type',
+    [entry('a', '007', { type: 'number' }), entry('b', 'false', { type: 'boolean' })],
+    { a: '007', b: 'false' },
+  ],
+  ['a missing value as empty', [entry('a', null), entry('b')], { a: '', b: '' }],
+  ['another variable unexpanded', [entry('a', '{{b}}'), entry('b', '{{$guid}}')], { a: '{{b}}', b: '{{$guid}}' }],
+  ['names in their own case', [entry('a', '1'), entry(' A ', '2')], { a: '1', A: '2' }],
+  [
+    "names that JavaScript's objects have",
+    [entry('constructor', '1'), entry('toString', '2', { enabled: false })],
+    { constructor: '1' },
+  ],
+])('an environment file gives %s', (_, values, wanted) => {
+  const { variables } = loadEnvironment(join(folderWith({ 'e.json': { values } }), 'e.json'), {}, {}, []);
+  expect([...variables]).toEqual(Object.entries(wanted));
+});

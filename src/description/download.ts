@@ -1,6 +1,7 @@
 import { fetch, type Response } from 'undici';
 import { GatefiveError } from '../errors.ts';
-import { decode, MAX_BYTES, tooLarge } from '../files/read.ts';
+import { decode } from '../files/encodings.ts';
+import { MAX_BYTES, tooLarge } from '../files/read.ts';
 import { dispatcherFor } from '../network/dispatcher.ts';
 import type { NetworkOptions } from '../options.ts';
 import { type Bounds, shownAddress } from './bounds.ts';

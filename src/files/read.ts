@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type ErrorCode, GatefiveError } from '../errors.ts';
+import { decode } from './encodings.ts';
 
 const MEGABYTE = 2 ** 20;
 export const MAX_BYTES = 128 * MEGABYTE;
@@ -52,19 +52,4 @@ export function tooLarge(file: string, code: ErrorCode): GatefiveError {
     file,
     remedy: 'Check that it is the right file. Split a description of this size by API.',
   });
-}
-
-/** Text as editors and shells save it: UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252. */
-export function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
-  // The mark is cut from the bytes: a string that has held it takes twice the memory.
-  if (first === 0xef && second === 0xbb && bytes[2] === 0xbf) return decode(bytes.subarray(3));
-  if (isUtf8(bytes)) return bytes.toString();
-  // One damaged character must not garble all the others.
-  const text = bytes.toString();
-  if (/[^\p{ASCII}\ufffd]/u.test(text)) return text;
-  // Without `stream`, some versions of Node read this encoding as Latin-1.
-  return new TextDecoder('windows-1252').decode(bytes, { stream: true });
 }

@@ -5,7 +5,7 @@ export class SyntaxFault extends Error {
   readonly offset?: number;
   readonly remedy: string;
 
-  constructor(problem: string, offset?: number, remedy = 'Mend the syntax there, or save the file again.') {
+  constructor(problem: string, offset?: number, remedy = 'Fix the syntax there, or save the file again.') {
     super(problem);
     this.offset = offset;
     this.remedy = remedy;

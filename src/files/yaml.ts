@@ -1,7 +1,6 @@
 import { constructFromEvents, EVENT_ID, type Event, getScalarValue, parseEvents, YAMLException } from 'js-yaml';
 import type { Json } from '../text/json.ts';
 import { cutOff, type Duplicate, MAX_DEPTH, type Parsed, SyntaxFault, tooDeep } from './syntax.ts';
-import { readBlocks } from './yaml-blocks.ts';
 import { indentContinuations } from './yaml-indent.ts';
 import { SCHEMA } from './yaml-schema.ts';
 import { type Numerals, settle } from './yaml-values.ts';
@@ -16,8 +15,7 @@ const REMEDIES: [reason: RegExp, remedy: string][] = [
 ];
 
 export function parseYaml(text: string, numerals: Numerals): Parsed<Json> {
-  const blocks = readBlocks(text);
-  const { data: documents, duplicates } = blocks ? { data: [blocks], duplicates: [] } : documentsIn(text);
+  const { data: documents, duplicates } = documentsIn(text);
   const [data = null, ...others] = documents.filter((document) => document !== null);
   if (others.length === 0) return { data: settle(data, text.length, numerals), duplicates };
   throw new SyntaxFault('it holds several YAML documents, parted by ---', undefined, 'Save each as its own file.');
@@ -36,7 +34,7 @@ function documentsIn(text: string): Parsed<unknown[]> {
       return { data, duplicates: duplicates.map((found) => ({ ...found, offset: original(found.offset) })) };
     } catch (later) {
       if (!(later instanceof YAMLException)) throw later;
-      // If the mended lines are still at fault, a bracket or a quote was left open where the trouble began.
+      // If the indented lines are still at fault, a bracket or a quote was left open where the trouble began.
       const offset = original(later.mark?.position ?? 0);
       throw /^(deficient|missed comma|unexpected end)/.test(later.reason) ? fault : faultOf(later.reason, offset);
     }

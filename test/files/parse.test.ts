@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { decode } from '../../src/files/encodings.ts';
 import { parseData } from '../../src/files/parse.ts';
-import { decode } from '../../src/files/read.ts';
 
 const parse = (text, code = 'description') => parseData(text, 'f', code);
 
@@ -13,9 +13,15 @@ describe('encodings', () => {
     ['UTF-16BE', wide(`\ufeff${text}`).swap16()],
     ['UTF-16LE without a mark', wide(text)],
     ['UTF-16BE without a mark', wide(text).swap16()],
+    ['UTF-8 with two marks', Buffer.from(`\ufeff\ufeff${text}`)],
+    ['Windows-1252 behind the mark of UTF-8', Buffer.from('\xef\xbb\xbfa: Malm\xf6 \x80', 'latin1')],
     ['Windows-1252', Buffer.from('a: Malm\xf6 \x80', 'latin1')],
   ])('%s', (_, bytes) => {
     expect(decode(bytes)).toBe(text);
+  });
+
+  test('one damaged character in UTF-8 leaves the others whole', () => {
+    expect(decode(Buffer.concat([Buffer.from(text), Buffer.from([0xe9])]))).toBe(`${text}\ufffd`);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { Api, Located } from '../description/api.ts';
 import { child, nodeAt } from '../description/pointer.ts';
 import { GatefiveError } from '../errors.ts';
-import { asObject, isObject } from '../text/json.ts';
+import { isObject } from '../text/json.ts';
 
 /** What is written at a pointer that starts from `parent`. */
 export function descendant(parent: Located, pointer: string): Located {
@@ -31,12 +31,13 @@ export function target(api: Api, { node }: Located): Located | GatefiveError | u
 
 /** A node, and each that its `$ref` leads to in turn, as far as they can be followed. */
 export function chain(api: Api, start: Located): Located[] {
-  const links = [start];
-  for (;;) {
-    const next = target(api, links.at(-1) as Located);
-    if (!next || next instanceof GatefiveError || links.some(({ node }) => node === next.node)) return links;
-    links.push(next);
+  const links = new Map([[start.node, start]]);
+  // A Map's iterator also reaches the entries that are added on the way.
+  for (const link of links.values()) {
+    const next = target(api, link);
+    if (next && !(next instanceof GatefiveError) && !links.has(next.node)) links.set(next.node, next);
   }
+  return [...links.values()];
 }
 
 export function resolved(api: Api, start: Located): Located {
@@ -44,13 +45,20 @@ export function resolved(api: Api, start: Located): Located {
 }
 
 /** A schema with those that it refers to or is composed of. */
-export function facets(api: Api, schema: Located, seen = new Set<unknown>()): Located[] {
-  return chain(api, schema).flatMap((link) => {
-    if (!isObject(link.node) || seen.has(link.node)) return [];
-    seen.add(link.node);
-    const parts = ['allOf', 'anyOf', 'oneOf'].filter((key) => asObject(link.node)[key]);
-    return [link, ...parts.flatMap((key) => members(child(link, key)).flatMap(([, part]) => facets(api, part, seen)))];
-  });
+export function facets(api: Api, schema: Located): Located[] {
+  const found = new Map<unknown, Located>();
+  // A list of work and not recursion: a chain of schemas can be thousands long.
+  const pending = [schema];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const facet = next;
+    if (!isObject(facet.node) || found.has(facet.node)) continue;
+    found.set(facet.node, facet);
+    const referred = target(api, facet);
+    if (referred && !(referred instanceof GatefiveError)) pending.push(referred);
+    const parts = ['allOf', 'anyOf', 'oneOf'].flatMap((key) => members(child(facet, key)));
+    for (const [, part] of parts.reverse()) pending.push(part);
+  }
+  return [...found.values()];
 }
 
 /** A schema's properties, with those of its facets. */

@@ -6,6 +6,8 @@ import type { Part } from './parts.ts';
 
 /** A schema reached deeper than this is put among the components, or a long chain would overflow the stack. */
 const DEEPEST = 100;
+/** Any other part that is reached deeper than this stays a `$ref`, and so is not validated. */
+const DEEPEST_OF_ALL = 1000;
 
 /**
  * A copy of a description for a validator, in which every part stands once: one from another file takes the
@@ -26,11 +28,11 @@ export function singleDocument(api: Api, parts: Part[]): { data: JsonObject; ori
     if (known) return part?.kind === 'schema' ? { $ref: '#' } : known;
     const to = part?.target instanceof GatefiveError ? undefined : part?.target;
     if (to && to.document !== api.root && !copies.has(to.node) && !inlined.has(to.node) && to.node !== node) {
-      if (depth < DEEPEST || part?.kind !== 'schema') {
+      if (depth < (part?.kind === 'schema' ? DEEPEST : DEEPEST_OF_ALL)) {
         inlined.set(node, to);
         return copy(to.node, depth + 1);
       }
-      deferred.push(to);
+      if (part?.kind === 'schema') deferred.push(to);
     }
     const made: Json = Array.isArray(node) ? [] : {};
     copies.set(node, made);

@@ -48,9 +48,9 @@ function search(shape: Shape, place: Place): Sample {
   if (work.steps > 0 && ancestors.length < DEEPEST) {
     for (const value of candidates(shape, place, [])) {
       work.steps -= typeof value === 'string' ? 1 + value.length / 100 : 1;
-      if (isNew(value) && satisfies(api, shape, value)) return { value, valid: true };
+      if (isNew(value) && satisfies(api, shape, value, false, work)) return { value, valid: true };
       first ??= value;
-      if (near === undefined && value !== null && satisfies(api, shape, value, true)) near = value;
+      if (near === undefined && value !== null && satisfies(api, shape, value, true, work)) near = value;
       if (work.steps <= 0) break;
     }
   }

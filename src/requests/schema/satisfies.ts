@@ -3,6 +3,7 @@ import { asArray, asObject, isObject, type Json, type JsonObject } from '../../t
 import { hasFormat } from './formats.ts';
 import { isNumeric, isWhole, withinBounds } from './numbers.ts';
 import { matches } from './pattern.ts';
+import type { Place } from './place.ts';
 import {
   declaredTypes,
   isReadOnly,
@@ -18,17 +19,26 @@ interface Check {
   api: Api;
   /** Work left. References can make a small schema stand for an enormous one. */
   steps: number;
+  /** How many checks this one is inside of, through both branches and nested values. */
+  depth: number;
   /** Takes `oneOf` for `anyOf`, as its author mostly meant it. */
   lenient: boolean;
 }
 
 const MOST_STEPS = 50_000;
+/** Branches within branches, for one value. */
 const DEEPEST = 100;
+/** The same for a whole body, so that the stack holds. */
+const DEEPEST_IN_ALL = 500;
+/** What a check that ran out of steps costs the search for a value. Thousands of them would take hours. */
+const COST_OF_GIVING_UP = 500;
 
 /** Whether a request may carry the value: read-only properties are not required. Nothing is compiled, for speed. */
-export function satisfies(api: Api, shape: Shape, value: Json, lenient = false): boolean {
-  const check = { api, steps: MOST_STEPS, lenient };
-  return fits(check, shape, value, []) && check.steps > 0;
+export function satisfies(api: Api, shape: Shape, value: Json, lenient = false, work?: Place['work']): boolean {
+  const check = { api, steps: MOST_STEPS, depth: 0, lenient };
+  const holds = fits(check, shape, value, []);
+  if (work && check.steps <= 0) work.steps -= COST_OF_GIVING_UP;
+  return holds && check.steps > 0;
 }
 
 /** The shape with the branches that this value takes. */
@@ -68,7 +78,11 @@ function fits(check: Check, shape: Shape, value: Json, outer: Shape[]): boolean 
 
 function fitsSchema(check: Check, schema: Json | undefined, value: Json, outer: Shape[] = []): boolean {
   const shape = schema === undefined ? undefined : unlessBroken(() => shapeOf(check.api, schema));
-  return !shape || fits(check, shape, value, outer);
+  if (!shape) return true;
+  if (++check.depth > DEEPEST_IN_ALL) check.steps = 0;
+  const holds = fits(check, shape, value, outer);
+  check.depth--;
+  return holds;
 }
 
 function fitsAlone(check: Check, part: JsonObject, value: Json, within: Shape[]): boolean {

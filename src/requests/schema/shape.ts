@@ -94,7 +94,10 @@ export function keywords({ parts }: Shape, name: string): Json[] {
 export function limitsOf(shape: Shape, of: 'Length' | 'Items' | 'Properties'): { min: number; max: number } {
   const numbers = (name: string): number[] =>
     keywords(shape, name).flatMap((value) => (typeof value === 'number' && value >= 0 ? Math.floor(value) : []));
-  return { min: Math.max(0, ...numbers(`min${of}`)), max: Math.min(...numbers(`max${of}`)) };
+  return {
+    min: numbers(`min${of}`).reduce((most, limit) => Math.max(most, limit), 0),
+    max: numbers(`max${of}`).reduce((least, limit) => Math.min(least, limit), Infinity),
+  };
 }
 
 export function propertiesOf(shape: Shape): Map<string, Json[]> {

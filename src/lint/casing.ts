@@ -1,8 +1,4 @@
-/** The words of a name in any casing, in lower case. An acronym is one word, with or without a plural s. */
-export function wordsOf(name: string): string[] {
-  const words = name.match(/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+\d*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\d]+/gu) ?? [];
-  return words.map((word) => word.toLowerCase());
-}
+import { wordsOf } from '../text/words.ts';
 
 /** `next_cursor` is mandated as it is. */
 export function isCamelCase(name: string): boolean {

@@ -1,5 +1,5 @@
 import type { Api } from '../description/api.ts';
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 import { answerOf, creates } from './messages.ts';
 import { isListed, numberOf } from './nouns.ts';
 import { type Endpoint, nounOf, type Route, routesOf, type Segment } from './routes.ts';

@@ -1,7 +1,7 @@
 import type { Api, Located } from '../description/api.ts';
 import { child } from '../description/pointer.ts';
 import { asObject, asText } from '../text/json.ts';
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 import { chain, descendant, facets, members, propertiesOf, resolved } from './cursor.ts';
 import { isJsonType } from './parts.ts';
 import type { Endpoint, Route } from './routes.ts';

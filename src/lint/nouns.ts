@@ -1,5 +1,5 @@
 import pluralize from 'pluralize';
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 
 const PREPOSITIONS = new Set('of by for from to with in on at per'.split(' '));
 

@@ -1,4 +1,4 @@
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 import type { Paths } from './collections.ts';
 import { answerOf } from './messages.ts';
 import { singularOf, stemOf } from './nouns.ts';

@@ -1,4 +1,4 @@
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 
 /**
  * By conventional name, what others call it, without case or punctuation. A `maybe` name has other uses too:

@@ -1,4 +1,4 @@
-import { wordsOf } from './casing.ts';
+import { wordsOf } from '../text/words.ts';
 
 function setOf(words: string): Set<string> {
   return new Set(words.trim().split(/\s+/));

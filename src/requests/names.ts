@@ -1,13 +1,11 @@
 import pluralize from 'pluralize';
 import type { Operation } from '../description/api.ts';
+import { wordsOf as wordListOf } from '../text/words.ts';
 
 /** A parameter's or a field's name as lower-case words with a space between. */
 export function wordsOf(name: string): string {
-  return name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
-    .trim();
+  // A run of capitals stays with what follows it, so that `ETag` and `USERid` are each one word, as people mean them.
+  return wordListOf(name.replace(/(?<=[A-Z])[A-Z]+/g, (capitals) => capitals.toLowerCase())).join(' ');
 }
 
 export function isIdLike(name: string): boolean {

@@ -1,5 +1,5 @@
 import { asObject } from '../../text/json.ts';
-import { wordsOf } from '../casing.ts';
+import { wordsOf } from '../../text/words.ts';
 import { propertiesOf } from '../cursor.ts';
 import type { Design } from '../design.ts';
 import { creates, parametersOf, requestSchema } from '../messages.ts';

@@ -1,4 +1,4 @@
-import { wordsOf } from '../casing.ts';
+import { wordsOf } from '../../text/words.ts';
 import type { Rule } from '../rule.ts';
 
 const KEBAB = /^[a-z0-9]+(-[a-z0-9]+)*$/;

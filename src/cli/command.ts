@@ -10,6 +10,8 @@ export interface Command<Table extends FlagTable = FlagTable> {
   flags: Table;
   /** The end of its help: examples, mostly. */
   epilogue: string;
+  /** Called before the command line is checked, so its flags may be wrong. */
+  before?(flags: InferredOptionTypes<Table>, operands: string[]): Promise<void>;
   /** It imports what it needs when it runs, so that no command pays for another's packages. */
   run(flags: InferredOptionTypes<Table>, operands: string[]): Promise<void>;
 }

@@ -77,9 +77,10 @@ function register(parser: Argv, command: Command): void {
     name,
     summary,
     (inner) => inner.usage(usage).options(flags).epilogue(epilogue),
-    (given) => {
-      refuseUnknownFlags(given, Object.keys(flags));
+    async (given) => {
       const words = given._.slice(1).map(String);
+      await command.before?.(given, words);
+      refuseUnknownFlags(given, Object.keys(flags));
       verifyCount(command, words.length);
       return command.run(given, words);
     },

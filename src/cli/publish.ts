@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { closingOf } from '../report/closing.ts';
+import { closingOf, type Demands } from '../report/closing.ts';
 import { writeReports } from '../report/formats.ts';
 import { terminalReport } from '../report/terminal.ts';
 import type { Report } from '../result/result.ts';
@@ -7,8 +7,8 @@ import { slugOf } from '../text/slug.ts';
 import { EXIT } from './exit.ts';
 
 /** Writes a report's files, prints it and sets the exit code. */
-export function publish(report: Report, folder: string, strict = false, merged = false): void {
-  const closing = closingOf(report, { strict, merged });
+export function publish(report: Report, folder: string, demands: Demands): void {
+  const closing = closingOf(report, demands);
   const colour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   let written: string | undefined;
   try {
@@ -21,7 +21,14 @@ export function publish(report: Report, folder: string, strict = false, merged =
   process.exitCode = EXIT[closing.conclusion];
 }
 
+export const REPORTS = join('out', 'reports');
+
 /** Where the reports of a whole run go by default. */
-export function reportFolder({ api, environment }: Report): string {
-  return join('out', 'reports', slugOf(api.slug, 'api'), slugOf(environment, 'default'));
+export function reportFolder({ api, environment }: Pick<Report, 'api' | 'environment'>): string {
+  return join(REPORTS, slugOf(api.slug, 'api'), slugOf(environment, 'default'));
+}
+
+/** The folder of a shard's reports, within that of the whole run. */
+export function shardFolder(shard: { index: number; total: number } | undefined): string {
+  return shard ? `shard-${shard.index}-of-${shard.total}` : '';
 }

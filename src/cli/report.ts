@@ -22,14 +22,24 @@ export const reportCommand: Command<typeof REPORT_FLAGS> = {
 
 async function merge(flags: InferredOptionTypes<typeof REPORT_FLAGS>, paths: string[]): Promise<void> {
   const { 'report-dir': reportDir, strict } = flags;
-  const [{ findReports, readReport }, { mergeReports }, { publish, reportFolder }] = await Promise.all([
-    import('../report/read.ts'),
-    import('../report/merge.ts'),
-    import('./publish.ts'),
-  ]);
-  // There is at least one path, and each path gives a file or an error.
-  const parts = findReports(paths, reportDir).map((file) => ({ file, report: readReport(file) })) as [Part, ...Part[]];
-  const report = mergeReports(parts);
-  warnAll(report.warnings);
-  publish(report, reportDir ?? reportFolder(report), strict, true);
+  const [{ findReports, readReport }, { mergeReports }, { discardMerge }, { publish, reportFolder }] =
+    await Promise.all([
+      import('../report/read.ts'),
+      import('../report/merge.ts'),
+      import('../report/discard.ts'),
+      import('./publish.ts'),
+    ]);
+  let [files, folder] = [paths, reportDir];
+  try {
+    files = findReports(paths, reportDir);
+    // There is at least one path, and each path gives a file or an error.
+    const parts = files.map((file) => ({ file, report: readReport(file) })) as [Part, ...Part[]];
+    folder ??= reportFolder(parts[0].report);
+    const report = mergeReports(parts);
+    warnAll(report.warnings);
+    publish(report, folder, { strict, merged: true });
+  } catch (error) {
+    if (folder !== undefined) discardMerge(folder, files);
+    throw error;
+  }
 }

@@ -10,6 +10,8 @@ const FLAGS = {
   env: text('a file in environments/ by its name, or a path'),
   var: repeatable('set a variable, as name=value'),
   ...REPORT_FLAGS,
+  baseline: text("the file of known failures, which do not decide the exit code (default: the config's)"),
+  'update-baseline': toggle('write the present failures to the baseline, and exit 0'),
   'dry-run': toggle('list the requests, and send nothing'),
   workers: number('how many operations run side by side (default: 4)'),
   shard: text('run one of n parts, as i/n'),
@@ -31,11 +33,17 @@ export const runCommand: Command<typeof FLAGS> = {
   gatefive run openapi.yaml --env test
   gatefive run --env test --var writes=own --extended --strict
   gatefive run --env test --scenario pentest-only --proxy http://127.0.0.1:8080`,
+  async before({ config, env, shard, 'report-dir': reportDir, 'dry-run': dryRun }, [description]) {
+    if (dryRun) return;
+    const { discardEarlierReports } = await import('./earlier-reports.ts');
+    await discardEarlierReports({ description, config, env, shard: shardOf(shard) }, reportDir);
+  },
   async run(flags, [description]) {
     const options = runOptions(description, flags);
     if (flags['dry-run']) return dryRun(options);
     const { runAndReport } = await import('./run-and-report.ts');
-    await runAndReport(options, { reportDir: flags['report-dir'], strict: flags.strict });
+    const { 'report-dir': reportDir, strict, baseline, 'update-baseline': updateBaseline } = flags;
+    await runAndReport(options, { reportDir, strict, baseline, updateBaseline });
   },
 };
 
@@ -44,8 +52,7 @@ function runOptions(description: string | undefined, flags: InferredOptionTypes<
   const variables = Object.fromEntries((flags.var ?? []).map(nameAndValue));
   if (flags.header) variables.extra_headers = flags.header.join('\n');
   if (flags['rate-limit']) variables.rate_limit = flags['rate-limit'];
-  const [, index, total] = /^(\d+)\/(\d+)$/.exec(flags.shard ?? '') ?? [];
-  const shard = flags.shard === undefined ? undefined : { index: Number(index), total: Number(total) };
+  const shard = shardOf(flags.shard);
   return {
     ...planOptions(description, flags),
     env,
@@ -58,6 +65,11 @@ function runOptions(description: string | undefined, flags: InferredOptionTypes<
     timeout,
     maxResponse,
   };
+}
+
+function shardOf(given: string | undefined): RunOptions['shard'] {
+  const [, index, total] = /^(\d+)\/(\d+)$/.exec(given ?? '') ?? [];
+  return given === undefined ? undefined : { index: Number(index), total: Number(total) };
 }
 
 function nameAndValue(pair: string, index: number): [string, string] {

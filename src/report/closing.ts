@@ -1,9 +1,9 @@
 import type { Report } from '../result/result.ts';
-import { type Conclusion, conclude } from '../result/summary.ts';
+import { type Conclusion, conclude, summariseNew } from '../result/summary.ts';
 import { counted } from '../text/counting.ts';
-import { missingShards } from './notes.ts';
+import { filtersOf, missingShards } from './coverage.ts';
 
-interface Demands {
+export interface Demands {
   /** An unconfirmed pass is not enough. */
   strict?: boolean;
   /** The report stands for a whole run, so a gap in it is a lack of proof. */
@@ -30,16 +30,33 @@ export function closingOf(report: Report, demands: Demands = {}): Closing {
   const gap = merged && (report.interrupted || missingShards(report).length > 0);
   const conclusion = gap && own === 'held' ? 'unproven' : own;
   const why = gap && conclusion !== 'failed' ? 'Part of the run is missing.' : explain(report, conclusion);
-  return { conclusion, word: WORDS[conclusion], why };
+  return { conclusion, word: WORDS[conclusion], why: [why, ...remarksOn(report)].join(' ') };
 }
 
-function explain({ summary: { pass, fail, inconclusive, unconfirmed } }: Report, conclusion: Conclusion): string {
+function explain({ summary, results }: Report, conclusion: Conclusion): string {
   if (conclusion === 'interrupted') return 'The run was stopped before its end.';
+  const { pass, fail, inconclusive, unconfirmed } = summariseNew(results);
   if (fail > 0) return `The API answered ${counted(fail, 'check')} wrongly.`;
   if (inconclusive > 0) return `${counted(inconclusive, 'check')} proved nothing.`;
-  if (pass === 0) return conclusion === 'held' ? 'This shard has no operations.' : 'Nothing was judged.';
-  if (unconfirmed === 0) return 'Every check that ran passed, and was confirmed.';
-  return conclusion === 'held'
-    ? `Every check that ran passed, ${unconfirmed} without confirmation.`
-    : `${counted(unconfirmed, 'check')} passed without confirmation, which --strict does not accept.`;
+  if (pass + summary.fail === 0) return conclusion === 'held' ? 'This shard has no operations.' : 'Nothing was judged.';
+  if (conclusion !== 'held') {
+    return `${counted(unconfirmed, 'check')} passed without confirmation, which --strict does not accept.`;
+  }
+  if (results.some(({ known }) => known)) return 'Nothing new went wrong.';
+  return unconfirmed === 0
+    ? 'Every check that ran passed, and was confirmed.'
+    : `Every check that ran passed, ${unconfirmed} without confirmation.`;
+}
+
+/** What someone who reads only the last lines must still learn. */
+function remarksOn(report: Report): string[] {
+  const known = report.results.filter((result) => result.known).length;
+  const fixed = report.baseline?.fixed.length ?? 0;
+  const changed = report.leftovers.length > 0 || report.results.some(({ mayHaveChanged }) => mayHaveChanged);
+  return [
+    known > 0 && `The baseline excuses ${counted(known, 'known result')}.`,
+    fixed > 0 && `${counted(fixed, 'known result')} ${fixed === 1 ? 'is' : 'are'} fixed.`,
+    filtersOf(report).length > 0 && 'The run was narrowed.',
+    changed && 'Data may have changed.',
+  ].filter((remark) => remark !== false);
 }

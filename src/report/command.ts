@@ -1,4 +1,17 @@
+import type { Result } from '../result/result.ts';
 import { printable } from '../text/printable.ts';
+
+/** The commands that repeat a result's controls, each after a comment that says what it is for. */
+export function controlCommands({ controls = [] }: Result, indent = ''): string[] {
+  return controls.flatMap(({ purpose, response, curl }) => {
+    // Not every shell reads # as a comment when it is pasted, so the comment holds nothing that could act.
+    const words = `${purpose.replace(/\.$/, '')}. It got ${response?.status ?? 'no answer'}.`.replace(
+      /[^\w .,:-]/g,
+      '',
+    );
+    return curl ? [`${indent}# Control: ${words}\n${pasteable(curl, indent)}`] : [];
+  });
+}
 
 /**
  * A curl command that sends the same bytes after it was shown and copied. Control characters, such as

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { writeWhole } from '../files/write.ts';
 import type { Report } from '../result/result.ts';
 import type { Closing } from './closing.ts';
+import { markFinished } from './discard.ts';
 import { htmlReport } from './html.ts';
 import { jsonReport } from './json.ts';
 import { junitReport } from './junit.ts';
@@ -21,4 +22,5 @@ const FORMATS: Record<string, (report: Report, closing: Closing) => Iterable<str
 export function writeReports(report: Report, closing: Closing, folder: string): void {
   for (const [name, render] of Object.entries(FORMATS))
     writeWhole(join(folder, name), inChunks(render(report, closing)));
+  markFinished(folder);
 }

@@ -24,7 +24,7 @@ function* matrix(report: Report, scenarios: ReportedScenario[], places: Places, 
   const headings = scenarios.map(
     ({ id, title }) => markup`<th scope="col" title="${title}">${id.replace(ROLE, '')}</th>`,
   );
-  yield markup`<div class="matrix card${scenarios.length > 8 && ' dense'}"><table aria-label="Operations by ${ofRoles ? 'roles' : 'scenarios'}">
+  yield markup`<div class="matrix card${scenarios.length > 8 && ' dense'}${(ofRoles || scenarios.length > 5) && ' wide'}"><table aria-label="Operations by ${ofRoles ? 'roles' : 'scenarios'}">
 <thead><tr><th scope="col">Operation</th>${headings}${ofRoles && markup`<th scope="col">May call it</th>`}</tr></thead>
 <tbody>\n`;
   for (const row of rowsOf(report, scenarios)) yield rowOf(row, places, ofRoles);
@@ -33,12 +33,18 @@ function* matrix(report: Report, scenarios: ReportedScenario[], places: Places, 
 
 function rowOf({ operation: { name, roles }, cells }: Row, places: Places, ofRoles: boolean): Markup {
   const [, method, path = name] = /^(\S+) (.*)$/s.exec(name) ?? [];
-  const allowed = ofRoles && markup`<td class="allowed">${roles?.join(', ') ?? 'not stated'}</td>`;
-  const verdicts = cells.map((result) => markup`<td>${result && cellOf(result, places)}</td>`);
+  const allowed =
+    ofRoles && markup`<td class="allowed" data-label="May call it">${roles?.join(', ') ?? 'not stated'}</td>`;
+  // On a narrow screen, a wide matrix has no room for headings, and each cell shows its label.
+  const verdicts = cells.map((result) =>
+    result
+      ? markup`<td data-label="${result.scenario.replace(ROLE, '')}">${cellOf(result, places)}</td>`
+      : markup`<td></td>`,
+  );
   return markup`<tr><th scope="row"><b>${method}</b> ${path}</th>${verdicts}${allowed}</tr>\n`;
 }
 
 function cellOf(result: Result, places: Places): Markup {
   const mark = markOf(result);
-  return markup`<button class="mark ${mark}" data-result="${places.get(result)}" tabindex="-1" aria-label="${mark}, ${answerOf(result)}">${result.status ?? ''}</button>`;
+  return markup`<button class="mark ${mark}${result.known && ' known'}" data-result="${places.get(result)}" tabindex="-1" aria-label="${result.known && 'known '}${mark}, ${answerOf(result)}">${result.status ?? ''}</button>`;
 }

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import { packageFile } from '../package.ts';
 import type { Report } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
+import { configBlock } from './advice.ts';
+import { causesOf, causeText } from './causes.ts';
 import type { Closing } from './closing.ts';
-import { pasteable } from './command.ts';
+import { controlCommands, pasteable } from './command.ts';
 import { findingsOf, type GroupedFinding } from './findings.ts';
 import { matrices, type Places } from './html-matrix.ts';
 import type { Mark } from './mark.ts';
@@ -12,7 +14,7 @@ import { Markup, markup } from './markup.ts';
 import { tagsIn } from './matrix.ts';
 import { type Section, sectionsOf } from './notes.ts';
 import { jsonWithList } from './pieces.ts';
-import { type Fact, recordOf } from './wording.ts';
+import { type Field, recordOf } from './wording.ts';
 
 /** Longer lists start folded. */
 const MOST_UNFOLDED = 12;
@@ -49,13 +51,14 @@ function* bodyOf(report: Report, closing: Closing): Iterable<Markup> {
   yield headerOf(report, closing, findings.length);
   yield markup`<main>\n`;
   for (const section of sections) if (section.urgent) yield sectionOf(section);
-  yield filtersOf(report);
+  yield adviceOf(report);
+  yield filterControls(report);
   yield* matrices(report, places);
   if (findings.length > 0) yield markup`<h2 id="findings">Findings</h2>\n`;
   for (const finding of findings) yield findingOf(finding, places);
   yield markup`<h2 id="record">Record</h2>\n`;
   for (const section of sections) if (!section.urgent) yield sectionOf(section);
-  yield markup`<section class="card"><h3>This run</h3>${factsList(recordOf(report))}</section>
+  yield markup`<section class="card"><h3>This run</h3>${fieldList(recordOf(report))}</section>
 </main>
 <dialog aria-labelledby="detail-title"><form method="dialog"><button>Close</button></form><div id="detail"></div></dialog>\n`;
 }
@@ -70,8 +73,19 @@ function headerOf(report: Report, { conclusion, word, why }: Closing, findings: 
 </header>\n`;
 }
 
+function adviceOf(report: Report): Markup {
+  const { causes, others } = causesOf(report);
+  const config = configBlock(report);
+  const items = causes.map((cause) => markup`<li>${causeText(cause)}</li>`);
+  const rest = others > 0 && markup`<li>… and ${counted(others, 'smaller cause')}, under Findings.</li>`;
+  return markup`${causes.length > 0 && markup`<section class="card"><h3>Causes, largest first</h3><ul>${items}${rest}</ul></section>\n`}${
+    config &&
+    markup`<section class="card" id="config"><h3>Config to paste</h3><pre class="copyable">${config}</pre></section>\n`
+  }`;
+}
+
 /** The counts are also the legend and the filter by verdict. */
-function filtersOf({ summary, operations }: Report): Markup {
+function filterControls({ summary, operations }: Report): Markup {
   const labels: [Mark, string][] = [
     ['pass', 'passed'],
     ['fail', 'failed'],
@@ -87,22 +101,25 @@ function filtersOf({ summary, operations }: Report): Markup {
   return markup`<div class="counts" role="group" aria-label="Filter by verdict">${counts}</div>
 <div class="filters"><h2>Scenarios</h2>
 <output id="shown"></output>
+<button id="clear" hidden>Clear filters</button>
 <select id="tag" aria-label="Filter by tag"><option>All tags</option>${tags.map((tag) => markup`<option>${tag}</option>`)}</select>
 <input id="text" type="search" aria-label="Filter by text" placeholder="Filter by path, tag or finding">
 </div>
 <noscript><p>The filters, and each check's request and response, need JavaScript.</p></noscript>\n`;
 }
 
-function findingOf({ verdict, title, facts, operations, results, example }: GroupedFinding, places: Places): Markup {
+function findingOf(finding: GroupedFinding, places: Places): Markup {
+  const { verdict, known, title, fields, operations, results, example } = finding;
+  const commands = example?.curl ? [pasteable(example.curl), ...controlCommands(example)] : [];
   const several = results.length > operations.length;
   const links = results.map(
     (result) =>
       markup`<button data-result="${places.get(result)}">${result.operation}${several && `: ${result.scenario}`}</button>`,
   );
-  return markup`<article class="card finding"><h3><span class="mark ${verdict}">${verdict}</span> ${title}</h3>
-${factsList(facts)}
+  return markup`<article class="card finding"><h3><span class="mark ${verdict}${known && ' known'}">${known && 'known '}${verdict}</span> ${title}</h3>
+${fieldList(fields)}
 <details${results.length <= MOST_UNFOLDED && ' open'}><summary>${counted(operations.length, 'operation')}</summary><p class="names">${links}</p></details>
-${example?.curl && markup`<pre>${pasteable(example.curl)}</pre>`}</article>\n`;
+${commands.map((command) => markup`<pre class="copyable">${command}</pre>`)}</article>\n`;
 }
 
 function sectionOf({ heading, urgent, notes }: Section): Markup {
@@ -115,6 +132,6 @@ function sectionOf({ heading, urgent, notes }: Section): Markup {
   return markup`<section class="card${urgent && ' urgent'}"><h3>${heading}</h3>${folded(items.length, markup`<ul>${items}</ul>`)}</section>\n`;
 }
 
-function factsList(facts: Fact[]): Markup {
-  return markup`<dl>${facts.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+function fieldList(fields: Field[]): Markup {
+  return markup`<dl>${fields.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }

@@ -1,7 +1,8 @@
 import type { Report, Result } from '../result/result.ts';
+import { summariseNew } from '../result/summary.ts';
 import type { Closing } from './closing.ts';
-import { pasteable } from './command.ts';
-import { factsOf, needsAttention, titleOf } from './findings.ts';
+import { controlCommands, pasteable } from './command.ts';
+import { fieldsOf, needsAttention, titleOf } from './findings.ts';
 import { type Markup, markup } from './markup.ts';
 import { noteText, sectionsOf } from './notes.ts';
 import { countsOf, oneLine, recordOf } from './wording.ts';
@@ -14,13 +15,15 @@ export function* junitReport(report: Report, { word, why }: Closing): Iterable<s
   const { api, environment, summary, results, startedAt, finishedAt } = report;
   const name = oneLine(`${api.title} (${environment})`);
   const seconds = (Math.max(0, Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(3);
-  const totals = markup`name="${name}" tests="${results.length}" failures="${summary.fail}" errors="${summary.inconclusive}" time="${seconds}"`;
+  const { pass, fail, inconclusive } = summariseNew(results);
+  const skipped = results.length - pass - fail - inconclusive;
+  const totals = markup`name="${name}" tests="${results.length}" failures="${fail}" errors="${inconclusive}" time="${seconds}"`;
   const properties = recordOf(report).map(
     ([label, value]) => markup`      <property name="${label}" value="${oneLine(value)}"/>\n`,
   );
   yield markup`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites ${totals}>
-  <testsuite ${totals} skipped="${summary.skipped}" timestamp="${startedAt.slice(0, 19)}">
+  <testsuite ${totals} skipped="${skipped}" timestamp="${startedAt.slice(0, 19)}">
     <properties>\n${properties}    </properties>\n`.source;
   let written = 0;
   for (const result of results) {
@@ -48,10 +51,17 @@ function outcomeOf(report: Report, result: Result, detailed: boolean): Markup | 
   const { verdict, reason, finding, curl } = result;
   if (verdict === 'skipped') return markup`<skipped message="${oneLine(reason)}"/>`;
   if (!needsAttention(result)) return undefined;
+  // JUnit has no expected failure, and a CI system would block on a real one.
+  if (result.known) {
+    const message = `Known ${verdict === 'fail' ? 'failure' : 'inconclusive result'}, in the baseline: ${titleOf(result)}`;
+    return markup`<skipped message="${oneLine(message)}"/>`;
+  }
   const element = verdict === 'fail' ? 'failure' : 'error';
   // GitLab shows the text and not the message, so the text starts with it.
   const title = oneLine(titleOf(result));
-  const facts = factsOf(report, [result]).map(([label, value]) => `\n${label}: ${oneLine(value)}`);
-  const text = detailed && [title, facts, curl && `\n\n${pasteable(curl)}`];
+  const fields = fieldsOf(report, [result]).map(([label, value]) => `\n${label}: ${oneLine(value)}`);
+  const text =
+    detailed &&
+    [[title, ...fields].join(''), ...(curl ? [pasteable(curl)] : []), ...controlCommands(result)].join('\n\n');
   return markup`<${element} type="${oneLine(finding?.cause ?? verdict)}" message="${title}">${text}</${element}>`;
 }

@@ -1,15 +1,18 @@
 import type { Report } from '../result/result.ts';
 import { counted, listed } from '../text/counting.ts';
+import { configBlock } from './advice.ts';
+import { causesOf, causeText } from './causes.ts';
 import type { Closing } from './closing.ts';
-import { pasteable } from './command.ts';
+import { controlCommands, pasteable } from './command.ts';
 import { findingsOf, type GroupedFinding } from './findings.ts';
 import type { Mark } from './mark.ts';
 import { patternsOf } from './matrix.ts';
 import { type Section, sectionsOf } from './notes.ts';
 import { countsOf, oneLine, recordOf } from './wording.ts';
 
-/** In bytes. With seven sections of notes and the record, they stay under the 65,536 of a comment on GitHub. */
-const ROOM = { table: 12_000, findings: 22_000, section: 3_000, record: 4_000 };
+/** In bytes. With all ten sections of notes, they stay under the 65,536 of a comment on GitHub. */
+const ROOM = { table: 9_000, findings: 18_000, causes: 3_000, config: 8_000, section: 2_200, record: 3_000 };
+const MOST = { rows: 40, configEntries: 50 };
 const LONGEST = { text: 500, name: 150, curl: 3_000 };
 
 const ICONS = { held: '✅', failed: '❌', unproven: '⚠️', interrupted: '⚠️' };
@@ -28,6 +31,7 @@ export function* markdownReport(report: Report, { conclusion, word, why }: Closi
   yield `## ${ICONS[conclusion]} ${word}: ${code(api.title)} in ${code(environment)}\n\n`;
   yield `**${countsOf(summary)}**\n\n${why} ${counted(operations.length, 'operation')}, writes: ${code(writes)}.\n`;
   for (const section of sections) if (section.urgent) yield* sectionOf(section);
+  yield* adviceOf(report);
   yield* tableOf(report);
   if (findings.length > 0) yield '\n### Findings\n';
   yield* within(ROOM.findings, findings, findingOf);
@@ -50,7 +54,7 @@ function* within<Item>(room: number, items: Item[], render: (item: Item) => stri
 
 function* tableOf(report: Report): Iterable<string> {
   if (report.results.length === 0) return;
-  const { patterns, omitted } = patternsOf(report, report.scenarios);
+  const { patterns, omitted } = patternsOf(report, report.scenarios, MOST.rows);
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |\n`;
   const ids = report.scenarios.map(({ id }) => text(id));
   const rows = patterns.map(({ marks, operations }) =>
@@ -61,12 +65,24 @@ function* tableOf(report: Report): Iterable<string> {
   if (omitted > 0) yield `\n… and ${counted(omitted, 'more operation')}, in report.html.\n`;
 }
 
-function findingOf({ verdict, title, facts, operations, example }: GroupedFinding): string {
-  const lines = facts.map(([label, value]) => `- **${label}:** ${text(value)}\n`).join('');
-  const curl = pasteable(example?.curl ?? '');
-  return `\n#### ${CELLS[verdict]}: ${text(title)}\n\n${lines}- **Operations:** ${names(operations, 10)}\n${
-    curl && curl.length <= LONGEST.curl ? fenced(curl) : ''
-  }`;
+function* adviceOf(report: Report): Iterable<string> {
+  const { causes, others } = causesOf(report);
+  if (causes.length > 0) yield '\n### Causes, largest first\n\n';
+  yield* within(ROOM.causes, causes, (cause) => `- ${text(causeText(cause))}\n`);
+  if (others > 0) yield `- … and ${counted(others, 'smaller cause')}, in report.html.\n`;
+  const config = configBlock(report, MOST.configEntries);
+  if (!config) return;
+  yield '\n### Config to paste\n';
+  yield* within(ROOM.config, [config], (block) => fenced(block, 'yaml'));
+}
+
+function findingOf({ verdict, known, title, fields, operations, example }: GroupedFinding): string {
+  const lines = fields.map(([label, value]) => `- **${label}:** ${text(value)}\n`).join('');
+  const commands = (example?.curl ? [pasteable(example.curl), ...controlCommands(example).slice(0, 3)] : [])
+    .filter(({ length }) => length <= LONGEST.curl)
+    .map((command) => fenced(command, 'sh'));
+  const label = known ? `Known ${verdict}` : CELLS[verdict];
+  return `\n#### ${label}: ${text(title)}\n\n${lines}- **Operations:** ${names(operations, 10)}\n${commands.join('')}`;
 }
 
 function* sectionOf({ heading, notes }: Section): Iterable<string> {
@@ -103,7 +119,7 @@ function code(raw: string): string {
   return /[`|]|^$/.test(name) ? `<code>${text(name)}</code>` : `\`${name}\``;
 }
 
-function fenced(command: string): string {
-  const fence = '`'.repeat(Math.max(2, ...(command.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `\n${fence}sh\n${command}\n${fence}\n`;
+function fenced(source: string, language: string): string {
+  const fence = '`'.repeat(Math.max(2, ...(source.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `\n${fence}${language}\n${source}\n${fence}\n`;
 }

@@ -21,18 +21,20 @@ interface Pattern {
   operations: [string, ...string[]];
 }
 
-/** More rows than this are no longer read one by one. */
-const MOST_ROWS = 40;
-const GRAVITY: Mark[] = ['pass', 'skipped', 'unconfirmed', 'inconclusive', 'fail'];
+const SEVERITY: Mark[] = ['pass', 'skipped', 'unconfirmed', 'inconclusive', 'fail'];
 
-/** A row for each operation; in a large API, for each set of operations with the same verdicts, the worst first. */
-export function patternsOf(report: Report, scenarios: ReportedScenario[]): { patterns: Pattern[]; omitted: number } {
+/** A row for each operation; where those are too many, for each set of operations with the same verdicts, the worst first. */
+export function patternsOf(
+  report: Report,
+  scenarios: ReportedScenario[],
+  mostRows: number,
+): { patterns: Pattern[]; omitted: number } {
   const rows = Array.from(rowsOf(report, scenarios), ({ operation, cells }) => ({
     marks: cells.map((cell) => cell && markOf(cell)),
     operations: [operation.name] as Pattern['operations'],
   }));
-  if (rows.length <= MOST_ROWS) return { patterns: rows, omitted: 0 };
-  const gravity = ({ marks }: Pattern): number => GRAVITY.findLastIndex((mark) => marks.includes(mark));
+  if (rows.length <= mostRows) return { patterns: rows, omitted: 0 };
+  const severity = ({ marks }: Pattern): number => SEVERITY.findLastIndex((mark) => marks.includes(mark));
   const patterns = [...groupBy(rows, ({ marks }) => marks.join()).values()]
     .map(
       ([{ marks, operations }, ...rest]): Pattern => ({
@@ -40,9 +42,9 @@ export function patternsOf(report: Report, scenarios: ReportedScenario[]): { pat
         operations: [...operations, ...rest.flatMap((row) => row.operations)],
       }),
     )
-    .sort((a, b) => gravity(b) - gravity(a) || b.operations.length - a.operations.length);
-  const omitted = patterns.slice(MOST_ROWS).reduce((sum, { operations }) => sum + operations.length, 0);
-  return { patterns: patterns.slice(0, MOST_ROWS), omitted };
+    .sort((a, b) => severity(b) - severity(a) || b.operations.length - a.operations.length);
+  const omitted = patterns.slice(mostRows).reduce((sum, { operations }) => sum + operations.length, 0);
+  return { patterns: patterns.slice(0, mostRows), omitted };
 }
 
 export function tagsIn(operations: ReportedOperation[]): string[] {

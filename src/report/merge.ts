@@ -1,22 +1,40 @@
 import { GatefiveError } from '../errors.ts';
-import type { Report } from '../result/result.ts';
+import type { Report, RunSelection } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import { distinct, groupBy } from '../text/lists.ts';
+import { filtersOf } from './coverage.ts';
 
 export interface Part {
   file: string;
   report: Report;
 }
 
-/** What the parts of one run have in common. */
-const SHARED: Record<string, (report: Report) => string> = {
+/** What the parts of one run have in common. Undefined where a report does not say. */
+const SHARED: Record<string, (report: Report) => string | undefined> = {
   API: ({ api }) => api.slug,
   description: ({ api }) => `SHA-256 ${api.sha256}`,
   environment: ({ environment }) => environment,
   'number of shards': ({ shards }) => String(shards?.total ?? 'none'),
   'write level': ({ writes }) => writes,
   'list of scenarios': ({ scenarios }) => scenarios.map(({ id }) => id).join(', '),
+  // Parts that are not shards can differ only by their selections, and their merge still shows as narrowed.
+  selection: (report) => report.shards && inAnyOrder(filtersOf(report)),
+  'list of waivers': ({ waivers }) =>
+    inAnyOrder(
+      waivers.map(
+        ({ operations, scenarios }) => `${scenarios ?? 'all scenarios'} on ${operations ?? 'all operations'}`,
+      ),
+    ),
+  'list of operations, with what the config excuses': ({ allOperations }) =>
+    allOperations && `SHA-256 ${allOperations.sha256}`,
+  'list of expectations that accept a 2xx': ({ weakExpectations }) =>
+    weakExpectations &&
+    inAnyOrder(weakExpectations.map(({ operations, scenario }) => `${scenario} on ${operations ?? 'all operations'}`)),
 };
+
+function inAnyOrder(items: string[]): string {
+  return distinct(items).sort().join('; ') || 'none';
+}
 
 /** The report that one run of all the parts would have given. */
 export function mergeReports(parts: [Part, ...Part[]]): Report {
@@ -40,6 +58,7 @@ export function mergeReports(parts: [Part, ...Part[]]): Report {
     reports.flatMap((report) => report.waivers),
     (waiver) => JSON.stringify(waiver),
   );
+  const baseline = reports.find((report) => report.baseline)?.baseline;
   return {
     ...first,
     startedAt: times[0] ?? first.startedAt,
@@ -47,9 +66,12 @@ export function mergeReports(parts: [Part, ...Part[]]): Report {
     shards: first.shards && { covered, total: first.shards.total },
     interrupted: reports.some(({ interrupted }) => interrupted),
     summary: summarise(results),
+    selection: mergedSelection(reports, operations),
     operations,
     results,
     waivers: [...waivers.values()].map(([waiver]) => waiver),
+    weakExpectations: reports.find(({ weakExpectations }) => weakExpectations)?.weakExpectations,
+    baseline: baseline && { ...baseline, fixed: reports.flatMap((report) => report.baseline?.fixed ?? []) },
     leftovers: reports.flatMap(({ leftovers }) => leftovers),
     warnings: distinct([
       ...reports.flatMap(({ warnings }) => warnings),
@@ -58,21 +80,27 @@ export function mergeReports(parts: [Part, ...Part[]]): Report {
   };
 }
 
-function verifyOneRun(parts: [Part, ...Part[]]): void {
-  const [first] = parts;
+function mergedSelection(reports: Report[], operations: Report['operations']): RunSelection | undefined {
+  const selection = reports.find((report) => report.selection)?.selection;
+  if (!selection || distinct(reports.map((report) => inAnyOrder(filtersOf(report)))).length === 1) return selection;
+  const whole = reports.some(({ allOperations }) => allOperations?.count === operations.length);
+  return { ...selection, tags: [], operations: whole ? [] : operations.map(({ name }) => name) };
+}
+
+function verifyOneRun(parts: Part[]): void {
+  for (const [what, read] of Object.entries(SHARED)) {
+    const [first, ...others] = parts.filter(({ report }) => read(report) !== undefined);
+    const other = first && others.find(({ report }) => read(report) !== read(first.report));
+    if (!other) continue;
+    const problem = `its ${what} (${read(other.report)}) is not that of ${first.file} (${read(first.report)})`;
+    throw new GatefiveError('report', problem, {
+      file: other.file,
+      remedy:
+        'Merge only the reports of one run, made with one config and the same flags. Remove those of earlier runs.',
+    });
+  }
   const holders = new Map<string, string>();
   for (const { file, report } of parts) {
-    for (const [what, of] of Object.entries(SHARED)) {
-      if (of(report) === of(first.report)) continue;
-      throw new GatefiveError(
-        'report',
-        `its ${what} (${of(report)}) is not that of ${first.file} (${of(first.report)})`,
-        {
-          file,
-          remedy: 'Merge only the reports of one run, and remove those of earlier runs.',
-        },
-      );
-    }
     const shards = report.shards?.covered.map((shard) => `shard ${shard}`) ?? [];
     for (const held of [...shards, ...report.operations.map(({ name }) => name)]) {
       const holder = holders.get(held);

@@ -1,10 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
 import type { Report } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import { asObject, tryJson } from '../text/json.ts';
+import { UNFINISHED } from './discard.ts';
 import { reportSchema } from './schema.ts';
 
 const NAME = 'report.json';
@@ -14,6 +15,13 @@ export function findReports(paths: string[], output: string | undefined): string
   return paths.flatMap((path) => {
     const all = search(path);
     if (!all) return [path];
+    const unfinished = all.find((file) => basename(file) === UNFINISHED);
+    if (unfinished) {
+      throw new GatefiveError('report', 'the last run for this folder wrote no report', {
+        file: unfinished,
+        remedy: 'Run it again. If that run is no longer wanted, delete this file.',
+      });
+    }
     const others = all.filter((file) => output === undefined || resolve(file) !== resolve(output, NAME));
     if (all.length > 0) return others.length > 0 ? others : all;
     throw new GatefiveError('report', `no ${NAME} in this folder or below it`, {
@@ -28,6 +36,7 @@ function search(folder: string): string[] | undefined {
   try {
     if (!statSync(folder).isDirectory()) return undefined;
     const entries = readdirSync(folder, { withFileTypes: true });
+    if (entries.some(({ name }) => name === UNFINISHED)) return [join(folder, UNFINISHED)];
     const below = entries.flatMap((entry) => (entry.isDirectory() && search(join(folder, entry.name))) || []);
     return below.length === 0 && entries.some(({ name }) => name === NAME) ? [join(folder, NAME)] : below.sort();
   } catch {

@@ -11,7 +11,7 @@ export interface SarifRule {
   id: string;
   title: string;
   description: string;
-  /** How to mend it. */
+  /** How to fix it. */
   help: string;
   level: Level;
   tags?: string[];
@@ -29,6 +29,8 @@ export interface SarifResult {
   column?: number;
   /** What makes this the same result in the next run, with its rule. No line number belongs in it. */
   identity: string;
+  /** Why it is accepted for now, if it is. */
+  suppression?: string;
 }
 
 interface SarifRun {
@@ -44,8 +46,9 @@ interface SarifRun {
   properties?: object;
 }
 
-/** GitHub refuses a run with more. */
-const MOST_RESULTS = 25_000;
+/** GitHub keeps no more than this of a run. */
+const MOST_RESULTS = 5000;
+const LEVELS: Level[] = ['error', 'warning', 'note'];
 
 /** A SARIF 2.1.0 log of one run, in pieces. */
 export function sarifLog(run: SarifRun): Iterable<string> {
@@ -55,7 +58,7 @@ export function sarifLog(run: SarifRun): Iterable<string> {
   if (results.length > MOST_RESULTS) {
     const message = `Only ${MOST_RESULTS} of ${results.length} results are listed, errors first.`;
     notifications.push({ level: 'warning', message });
-    results = results.toSorted((a, b) => Number(b.level === 'error') - Number(a.level === 'error'));
+    results = results.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
   }
   const invocation = {
     executionSuccessful: complete,
@@ -92,7 +95,7 @@ function descriptorOf({ id, title, description, help, level, tags, severity }: S
 
 function* entriesOf(results: SarifResult[], rules: SarifRule[]): Iterable<object> {
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
-  for (const { rule, level, message, file, line = 1, column, identity } of results) {
+  for (const { rule, level, message, file, line = 1, column, identity, suppression } of results) {
     const fingerprint = createHash('sha256').update(`${rule}\n${identity}`).digest('hex').slice(0, 32);
     const region = { startLine: line, startColumn: column };
     yield {
@@ -101,8 +104,9 @@ function* entriesOf(results: SarifResult[], rules: SarifRule[]): Iterable<object
       level,
       message: messageOf(message),
       locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }],
-      // The only key that GitHub reads.
-      partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1` },
+      // GitHub works out `primaryLocationLineHash` itself, and warns of any other value under that key.
+      partialFingerprints: { 'gatefive/v1': fingerprint },
+      suppressions: suppression && [{ kind: 'external', justification: suppression }],
     };
   }
 }

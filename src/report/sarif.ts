@@ -1,6 +1,9 @@
+import { createHash } from 'node:crypto';
 import type { Report, ReportedScenario } from '../result/result.ts';
+import { groupBy } from '../text/lists.ts';
+import { filtersOf, missingShards } from './coverage.ts';
 import { needsAttention } from './findings.ts';
-import { missingShards, noteText, sectionsOf } from './notes.ts';
+import { noteText, sectionsOf } from './notes.ts';
 import { type SarifResult, type SarifRule, sarifLog } from './sarif-log.ts';
 import { answerOf } from './wording.ts';
 
@@ -17,32 +20,50 @@ const INCONCLUSIVE: SarifRule = {
 const NOT_ACCESS = new Set(['success', 'invalid-request']);
 
 export function sarifReport(report: Report): Iterable<string> {
-  const { api, environment, shards, summary } = report;
+  const { api, environment, summary } = report;
   const operations = new Map(report.operations.map((operation) => [operation.name, operation]));
   const results = report.results.filter(needsAttention).map((result): SarifResult => {
     const { operation, scenario, verdict, reason, expected } = result;
     return {
       ...(verdict === 'fail' ? { rule: scenario, level: 'error' } : { rule: INCONCLUSIVE.id, level: 'warning' }),
+      ...(result.known && { level: 'note', suppression: 'The baseline lists it as known.' }),
       message: `${operation}, ${scenario}: ${reason} Expected: ${expected}. Actual: ${answerOf(result)}.`,
       file: operations.get(operation)?.file ?? api.file,
       line: operations.get(operation)?.line,
       identity: [api.slug, environment, operation, scenario].join('\n'),
     };
   });
-  // An upload closes the alerts of its category that it lacks, so part of a run has a category of its own.
-  const part =
-    shards && missingShards(report).length > 0 ? [`shard-${shards.covered.join('-')}-of-${shards.total}`] : [];
   return sarifLog({
     toolVersion: report.toolVersion,
-    category: ['gatefive', api.slug, environment, ...part].join('/'),
+    category: categoryOf(report),
     rules: [...report.scenarios.map(ruleOf), INCONCLUSIVE],
     results,
     notifications: sectionsOf(report).flatMap(({ heading, urgent, notes }) =>
       notes.map((note) => ({ level: urgent ? 'warning' : 'note', message: `${heading}: ${noteText(note, 20)}` })),
     ),
-    complete: !report.interrupted,
+    complete: !report.interrupted && summary.pass + summary.fail > 0,
     properties: { environment, summary },
   });
+}
+
+/** An upload closes the alerts of its category that it lacks, so a run that saw less than all has another. */
+function categoryOf(report: Report): string {
+  const { api, environment, shards, summary, interrupted, results } = report;
+  const filters = filtersOf(report);
+  const unproven = [...groupBy(results, ({ scenario }) => scenario)]
+    .filter(
+      ([, checks]) =>
+        checks.some(needsAttention) && !checks.some(({ verdict }) => verdict === 'pass' || verdict === 'fail'),
+    )
+    .map(([scenario]) => scenario);
+  const hash = (texts: string[]): string => createHash('sha256').update(texts.sort().join()).digest('hex').slice(0, 8);
+  const provedNothing = interrupted || summary.pass + summary.fail === 0;
+  const parts = [
+    filters.length > 0 && `selection-${hash(filters)}`,
+    shards && missingShards(report).length > 0 && `shard-${shards.covered.join('-')}-of-${shards.total}`,
+    provedNothing ? 'unproven' : unproven.length > 0 && `unproven-${hash(unproven)}`,
+  ];
+  return ['gatefive', api.slug, environment, ...parts.filter(Boolean)].join('/');
 }
 
 function ruleOf({ id, title, consequence, owasp, cwe }: ReportedScenario): SarifRule {

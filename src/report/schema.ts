@@ -38,6 +38,7 @@ const result = object({
     .optional()
     .describe('Why the check failed or was inconclusive.'),
   fix: fix.optional().describe('A change to the config that would settle it, if the API is meant to answer so.'),
+  known: z.literal(true).optional().describe('The baseline lists it, so it does not decide the exit code.'),
   mayHaveChanged: text.optional().describe('Set when the check may have changed data that is still there.'),
   exchange: object(exchange)
     .optional()
@@ -56,6 +57,9 @@ export const reportSchema = object({
   toolVersion: text,
   api: object({ title: text, slug: text, file: text, sha256: text.describe("Of the description's main file.") }),
   environment: text,
+  inputs: object({ config: text.optional(), env: text.optional() })
+    .optional()
+    .describe('The config that named the description, and the environment as it was asked for.'),
   target: object({ gateway: text.nullable(), backend: text.nullable() }),
   writes: z.enum(['none', 'own', 'any']),
   startedAt: z.iso.datetime(),
@@ -71,6 +75,18 @@ export const reportSchema = object({
     skipped: count,
     unconfirmed: count.describe('The passes that have something unconfirmed. They are also counted in pass.'),
   }),
+  selection: object({
+    operations: texts,
+    tags: texts,
+    scenarios: texts,
+    extended: z.boolean(),
+    scenariosVariable: text.optional().describe('The variable "scenarios", where it narrowed the run.'),
+  })
+    .optional()
+    .describe('What the run was asked to cover. An empty list of globs narrows nothing.'),
+  allOperations: object({ count, sha256: text })
+    .optional()
+    .describe('All operations, selected or not: how many, and a hash of them and of what the config excuses.'),
   scenarios: z.array(object({ id: text, title: text, consequence: text, owasp: text, cwe: text })),
   operations: z.array(
     object({
@@ -94,6 +110,13 @@ export const reportSchema = object({
       }),
     )
     .describe("The config's waivers that hold in this environment."),
+  weakExpectations: z
+    .array(object({ operations: text.optional(), scenario: text, statuses: z.array(count) }))
+    .optional()
+    .describe('Each "expect" of the config that accepts a 2xx for a refusal, with its key under "operations", if any.'),
+  baseline: object({ file: text, fixed: z.array(object({ operation: text, scenario: text })) })
+    .optional()
+    .describe('The file of known failures, and the checks that it lists which passed.'),
   leftovers: z
     .array(object({ operation: text, resource: text, reason: text }))
     .describe('Resources that the run created, or may have created, and did not remove.'),

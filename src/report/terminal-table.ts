@@ -17,7 +17,7 @@ const MOST_WORDS = 6;
 const MOST_LETTERS = 22;
 
 /** The verdicts come before the operation and the headings are a staircase, so that neither is abbreviated. */
-export function* terminalTable(report: Report, paint: Paint): Iterable<string> {
+export function* terminalTable(report: Report, mostRows: number, paint: Paint): Iterable<string> {
   const { scenarios } = report;
   if (report.results.length === 0) return;
   const form = scenarios.length > MOST_WORDS ? 1 : 0;
@@ -25,7 +25,7 @@ export function* terminalTable(report: Report, paint: Paint): Iterable<string> {
   const used = new Set<string>();
   for (let start = 0; start < scenarios.length; start += size) {
     yield '';
-    yield* band(report, scenarios.slice(start, start + size), form, used, paint);
+    yield* band(report, scenarios.slice(start, start + size), mostRows, form, used, paint);
   }
   const legend = Object.entries(SIGNS)
     .filter(([mark, signs]) => used.has(mark) && signs[form].toLowerCase() !== mark)
@@ -33,13 +33,20 @@ export function* terminalTable(report: Report, paint: Paint): Iterable<string> {
   if (legend.length > 0) yield paint('faint', `(${legend.join(', ')})`);
 }
 
-function* band(report: Report, scenarios: ReportedScenario[], form: 0 | 1, used: Set<string>, paint: Paint) {
+function* band(
+  report: Report,
+  scenarios: ReportedScenario[],
+  mostRows: number,
+  form: 0 | 1,
+  used: Set<string>,
+  paint: Paint,
+) {
   const step = form === 0 ? 6 : 2;
   const bars = (count: number): string => paint('faint', '|'.padEnd(step).repeat(count));
   for (const [index, { id }] of scenarios.entries()) {
     for (const line of wrapped(id, WIDTH - index * step)) yield bars(index) + line;
   }
-  const { patterns, omitted } = patternsOf(report, scenarios);
+  const { patterns, omitted } = patternsOf(report, scenarios, mostRows);
   for (const { marks, operations } of patterns) {
     const cells = marks.map((mark) => {
       used.add(mark ?? 'not run');

@@ -21,9 +21,10 @@ const WRITES: Record<Writes, string> = {
   any: 'any (real writes, on existing data too)',
 };
 
-export type Fact = [label: string, value: string];
+/** One labelled line of a report. */
+export type Field = [label: string, value: string];
 
-export function targetOf({ target, writes }: Report): Fact[] {
+export function targetOf({ target, writes }: Report): Field[] {
   return [
     ['Gateway', target.gateway ?? 'not set'],
     ['Backend', target.backend ?? 'not set'],
@@ -32,7 +33,7 @@ export function targetOf({ target, writes }: Report): Fact[] {
 }
 
 /** What an auditor needs to tell this run from any other. */
-export function recordOf(report: Report): Fact[] {
+export function recordOf(report: Report): Field[] {
   return [
     ['Environment', report.environment],
     ...targetOf(report),

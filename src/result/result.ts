@@ -67,6 +67,8 @@ export interface Result {
   expected: string;
   finding?: Finding;
   fix?: Fix;
+  /** The baseline lists this failure or inconclusive result, so it does not decide the exit code. */
+  known?: true;
   /** Set when the check may have changed data that is still there. */
   mayHaveChanged?: string;
   /** As in `controls`, secrets are masked, and a served body is reduced to its shape. Absent when nothing was sent. */
@@ -122,12 +124,32 @@ export interface Leftover {
   reason: string;
 }
 
-/** The content of `report.json`. */
+/** What a run was asked to cover. An empty list of globs narrows nothing. */
+export interface RunSelection {
+  operations: string[];
+  tags: string[];
+  scenarios: string[];
+  extended: boolean;
+  /** The variable `scenarios`, where it narrowed the run. */
+  scenariosVariable?: string;
+}
+
+/** An `expect` of the config under which a call that should be refused passes when it is served. */
+export interface WeakExpectation {
+  /** Its key under `operations`. Absent for the top-level `expect`. */
+  operations?: string;
+  scenario: string;
+  statuses: number[];
+}
+
+/** The content of `report.json`. Reports of the first release lack its optional fields. */
 export interface Report {
   formatVersion: 1;
   toolVersion: string;
   api: { title: string; slug: string; file: string; sha256: string };
   environment: string;
+  /** The config that named the description, and the environment as it was asked for. The next run finds this report by them. */
+  inputs?: { config?: string; env?: string };
   target: { gateway: string | null; backend: string | null };
   writes: Writes;
   startedAt: string;
@@ -136,12 +158,18 @@ export interface Report {
   shards?: { covered: number[]; total: number };
   interrupted: boolean;
   summary: Summary;
+  selection?: RunSelection;
+  /** All operations of the description, selected or not: how many, and a hash of them and of what the config excuses. */
+  allOperations?: { count: number; sha256: string };
   scenarios: ReportedScenario[];
   operations: ReportedOperation[];
   /** In the order of `operations`, then of `scenarios`. */
   results: Result[];
   /** The config's waivers that hold in this environment. */
   waivers: Waiver[];
+  weakExpectations?: WeakExpectation[];
+  /** The file of known failures, and the checks that it lists which passed. */
+  baseline?: { file: string; fixed: { operation: string; scenario: string }[] };
   leftovers: Leftover[];
   warnings: string[];
 }

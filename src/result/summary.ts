@@ -11,11 +11,17 @@ export function summarise(results: Result[]): Summary {
 
 export type Conclusion = 'held' | 'failed' | 'unproven' | 'interrupted';
 
+/** The counts that decide the exit code: those of the results that the baseline does not know. */
+export function summariseNew(results: Result[]): Summary {
+  return summarise(results.filter(({ known }) => !known));
+}
+
 /** What a report comes to. With `strict`, an unconfirmed pass is not enough. */
 export function conclude({ summary, interrupted, shards, results }: Report, strict = false): Conclusion {
   if (interrupted) return 'interrupted';
-  if (summary.fail > 0) return 'failed';
+  const { fail, inconclusive, unconfirmed } = summariseNew(results);
+  if (fail > 0) return 'failed';
   const emptyShard = results.length === 0 && shards !== undefined && shards.covered.length < shards.total;
-  const nothingJudged = summary.pass === 0 && !emptyShard;
-  return summary.inconclusive > 0 || nothingJudged || (strict && summary.unconfirmed > 0) ? 'unproven' : 'held';
+  const nothingJudged = summary.pass + summary.fail === 0 && !emptyShard;
+  return inconclusive > 0 || nothingJudged || (strict && unconfirmed > 0) ? 'unproven' : 'held';
 }

@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import type { Document, Operation } from '../description/api.ts';
 import { packageVersion } from '../package.ts';
-import type { Report, Result } from '../result/result.ts';
+import type { Report, Result, RunSelection, WeakExpectation } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import type { Plan } from '../scenarios/plan.ts';
 import { holdsIn } from '../scenarios/waivers.ts';
@@ -26,6 +27,10 @@ export async function assembleReport(
     toolVersion: packageVersion(),
     api: { title: api.title, slug: plan.slug, file: api.source, sha256: api.hash() },
     environment: settings.name,
+    inputs: {
+      config: options.description === undefined ? config.file : undefined,
+      env: typeof options.env === 'string' ? options.env : undefined,
+    },
     target: seen.target,
     writes: settings.writes,
     startedAt: seen.startedAt,
@@ -33,6 +38,8 @@ export async function assembleReport(
     shards: shard && { covered: [shard.index], total: shard.total },
     interrupted: signal?.aborted ?? false,
     summary: summarise(seen.results),
+    selection: selectionOf(plan, settings, options),
+    allOperations: { count: api.operations.length, sha256: operationsHash(plan) },
     scenarios: plan.scenarios.map(({ id, title, consequence, owasp, cwe }) => ({ id, title, consequence, owasp, cwe })),
     operations: plan.operations.map(({ operation, index, roles }) => ({
       name: operation.name,
@@ -44,9 +51,38 @@ export async function assembleReport(
     })),
     results: seen.results,
     waivers: (config.waivers ?? []).filter((waiver) => holdsIn(waiver, settings.aliases)),
+    weakExpectations: weakExpectationsOf(plan),
     leftovers: seen.leftovers,
     warnings: seen.warnings,
   };
+}
+
+function selectionOf({ config }: Plan, settings: Settings, options: RunOptions): RunSelection {
+  const { operations = [], tags = [], scenarios = [], extended = config.extended ?? false } = options;
+  const scenariosVariable = scenarios.length > 0 ? undefined : settings.get('scenarios');
+  return { operations, tags, scenarios, extended, scenariosVariable };
+}
+
+/** The description's own hash covers only its main file, and says nothing of the config. */
+function operationsHash({ api, config }: Plan): string {
+  const operations = api.operations.map(({ name, id, tags }) => [name, id, tags]);
+  const excuses = Object.entries(config.operations ?? {}).flatMap(([key, { access, send, ownership }]) =>
+    access || send || ownership ? [[key, access, send, ownership]] : [],
+  );
+  return createHash('sha256')
+    .update(JSON.stringify([operations, excuses, config.gateway?.key]))
+    .digest('hex');
+}
+
+function weakExpectationsOf({ config, scenarios }: Plan): WeakExpectation[] {
+  const refusals = scenarios.filter(({ expect }) => Array.isArray(expect) && expect.every((status) => status >= 400));
+  const entries = [[undefined, config] as const, ...Object.entries(config.operations ?? {})];
+  return entries.flatMap(([operations, { expect }]) =>
+    refusals.flatMap(({ id }) => {
+      const statuses = [expect?.[id] ?? []].flat();
+      return statuses.some((status) => status < 300) ? [{ operations, scenario: id, statuses }] : [];
+    }),
+  );
 }
 
 /** Where the operations with a finding are written. It parses their files again, which a green run is spared. */

@@ -1,13 +1,32 @@
 import { pasteable } from '../../src/report/command.ts';
-import { factsOf, titleOf } from '../../src/report/findings.ts';
+import { fieldsOf, titleOf } from '../../src/report/findings.ts';
 import { markOf } from '../../src/report/mark.ts';
 import type { Exchange, Header, Result } from '../../src/result/result.ts';
 import { printable } from '../../src/text/printable.ts';
+import { addCopyButtons } from './copy.ts';
 import { byId, data } from './data.ts';
+import { changeView, checkName, type View } from './view.ts';
 
 const dialog = document.querySelector('dialog') as HTMLDialogElement;
-// A click on the backdrop is one on the dialog itself, which has no padding.
-dialog.addEventListener('mousedown', ({ target }) => target === dialog && dialog.close());
+let shown: Result | undefined;
+
+export function startDetail(): void {
+  // A click on the backdrop is one on the dialog itself, which has no padding.
+  dialog.addEventListener('mousedown', ({ target, detail }) => target === dialog && detail === 1 && dialog.close());
+  // This event comes late, when another check may be open already.
+  dialog.addEventListener('close', () => shown && !dialog.open && changeView({ check: '' }));
+}
+
+export function showDetail({ check }: View): void {
+  const result = check ? data.results.find((candidate) => checkName(candidate) === check) : undefined;
+  if (result !== shown && result) fill(result);
+  shown = result;
+  if (!result) dialog.close();
+  else if (!dialog.open) {
+    dialog.showModal();
+    dialog.scrollTop = 0;
+  }
+}
 
 /** Strings become text nodes, so nothing in a response is ever markup. */
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
@@ -16,25 +35,29 @@ function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   return node;
 }
 
-export function showDetail(result: Result): void {
-  const { operation, unconfirmed, mayHaveChanged, exchange, controls = [], curl } = result;
+function fill(result: Result): void {
+  const { operation, known, unconfirmed, mayHaveChanged, exchange, controls = [], curl } = result;
   const mark = markOf(result);
-  const facts = [
-    ...factsOf(data, [result]),
+  const fields = [
+    ...fieldsOf(data, [result]),
     ...unconfirmed.map((note) => ['Unconfirmed', note] as const),
+    ...(known ? [['Baseline', 'Known, so it does not decide the exit code.'] as const] : []),
     ...(mayHaveChanged ? [['Data', mayHaveChanged] as const] : []),
   ];
   byId('detail').replaceChildren(
     Object.assign(element('span', mark), { className: `mark ${mark}` }),
     Object.assign(element('h2', operation), { id: 'detail-title' }),
     element('p', titleOf(result)),
-    element('dl', ...facts.flatMap(([label, value]) => [element('dt', label), element('dd', value)])),
+    element('dl', ...fields.flatMap(([label, value]) => [element('dt', label), element('dd', value)])),
     ...(exchange ? [element('h3', 'Request and response'), ...messages(exchange)] : []),
-    ...controls.flatMap((control) => [element('h3', `Control: ${control.purpose}`), ...messages(control)]),
-    ...(curl ? command(pasteable(curl)) : []),
+    ...command(curl),
+    ...controls.flatMap((control) => [
+      element('h3', `Control: ${control.purpose}`),
+      ...messages(control),
+      ...command(control.curl),
+    ]),
   );
-  dialog.showModal();
-  dialog.scrollTop = 0;
+  addCopyButtons(byId('detail'));
 }
 
 function messages({ request, response }: Exchange): HTMLElement[] {
@@ -51,16 +74,6 @@ function message(first: string, headers: Header[], body = ''): HTMLElement {
   return element('pre', element('b', first), ...lines, body && `\n\n${body.replaceAll('\r\n', '\n')}`);
 }
 
-function command(curl: string): HTMLElement[] {
-  const text = element('pre', curl);
-  const copy = element('button', 'Copy');
-  copy.addEventListener('click', async () => {
-    // Where the page may not use the clipboard, the selection is left for the user to copy.
-    getSelection()?.selectAllChildren(text);
-    await navigator.clipboard?.writeText(curl).then(
-      () => copy.replaceChildren('Copied'),
-      () => {},
-    );
-  });
-  return [element('h3', 'Repeat it', copy), text];
+function command(curl: string | undefined): HTMLElement[] {
+  return curl ? [Object.assign(element('pre', pasteable(curl)), { className: 'copyable' })] : [];
 }

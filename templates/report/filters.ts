@@ -1,60 +1,112 @@
 import { markOf } from '../../src/report/mark.ts';
 import { tagsIn } from '../../src/report/matrix.ts';
-import type { Result } from '../../src/result/result.ts';
+import type { Result, Summary } from '../../src/result/result.ts';
+import { summarise } from '../../src/result/summary.ts';
 import { counted } from '../../src/text/counting.ts';
 import { byId, cellsIn, data, resultOf } from './data.ts';
 import { resetTabStops } from './keys.ts';
+import { changeView, currentView, type View } from './view.ts';
 
 const toggles = [...document.querySelectorAll<HTMLElement>('[data-verdict]')];
 const tagList = byId<HTMLSelectElement>('tag');
 const search = byId<HTMLInputElement>('text');
-const rows = [...document.querySelectorAll<HTMLElement>('tbody tr')].map((row) => ({ row, cells: cellsIn(row) }));
+const withCells = (selector: string) =>
+  Array.from(document.querySelectorAll<HTMLElement>(selector), (box) => ({ box, cells: cellsIn(box) }));
+const [rows, findings] = [withCells('tbody tr'), withCells('.finding')];
 const tagsOf = new Map(data.operations.map(({ name, tags }) => [name, tags]));
-const choices = [undefined, ...tagsIn(data.operations)];
+const tagChoices = ['', ...tagsIn(data.operations)];
+/** The filters in force, so that opening a check does not filter thousands of cells again. */
+let applied: string | undefined;
 
-const isPressed = (toggle: Element): boolean => toggle.getAttribute('aria-pressed') === 'true';
+const verdictOf = ({ dataset }: HTMLElement): keyof Summary => dataset.verdict as keyof Summary;
+const pressedIn = ({ verdicts }: View): string[] =>
+  toggles.map(verdictOf).filter((one) => verdicts.split(',').includes(one));
 
 export function startFilters(): void {
   for (const toggle of toggles) {
     toggle.addEventListener('click', () => {
-      toggle.setAttribute('aria-pressed', String(!isPressed(toggle)));
-      applyFilters();
+      const [pressed, own] = [pressedIn(currentView()), verdictOf(toggle)];
+      changeView({
+        verdicts: (pressed.includes(own) ? pressed.filter((one) => one !== own) : [...pressed, own]).join(),
+      });
     });
   }
-  tagList.addEventListener('change', applyFilters);
-  search.addEventListener('input', applyFilters);
-  applyFilters();
+  tagList.addEventListener('change', () => changeView({ tag: tagChoices[tagList.selectedIndex] }));
+  // What is typed in one go is one step for Back.
+  let typing = false;
+  const endTyping = (): void => {
+    typing = false;
+  };
+  search.addEventListener('input', () => {
+    changeView({ text: search.value }, typing && search.value !== '');
+    typing = search.value !== '';
+  });
+  search.addEventListener('blur', endTyping);
+  addEventListener('hashchange', endTyping);
+  byId('clear').addEventListener('click', () => {
+    changeView({ verdicts: '', tag: '', text: '' });
+    // The button has gone, and the keyboard's place with it.
+    tagList.focus();
+  });
 }
 
-/** Hides the rows in which nothing matches. In the others, what does not match is dimmed. */
-function applyFilters(): void {
-  const verdicts = toggles.filter(isPressed).map(({ dataset }) => dataset.verdict);
-  const tag = choices[tagList.selectedIndex];
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const unfiltered = verdicts.length === 0 && tag === undefined && words.length === 0;
-  const matches = (result: Result): boolean => {
+export function applyFilters(view: View): void {
+  const verdicts = pressedIn(view);
+  // A link may come from another run, and name a tag that this one lacks.
+  const tag = tagChoices.includes(view.tag) ? view.tag : '';
+  const filters = JSON.stringify([verdicts, tag, view.text]);
+  if (filters === applied) return;
+  applied = filters;
+  const words = view.text.toLowerCase().split(/\s+/).filter(Boolean);
+  const found = data.results.filter((result) => {
     const tags = tagsOf.get(result.operation) ?? [];
-    if (verdicts.length > 0 && !verdicts.includes(result.verdict) && !verdicts.includes(markOf(result))) return false;
-    if (tag !== undefined && !tags.includes(tag)) return false;
     const text = `${result.operation} ${tags.join(' ')} ${result.finding?.title ?? ''}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  const shown = new Set<string>();
-  for (const { row, cells } of rows) {
-    let any = unfiltered;
-    const dimmed = cells.filter((cell) => {
-      const result = resultOf(cell);
-      if (!result || !matches(result)) return true;
-      shown.add(result.operation);
-      any = true;
-      return false;
-    });
-    row.hidden = !any;
-    if (any) for (const cell of cells) cell.classList.toggle('dimmed', dimmed.includes(cell));
-  }
-  byId('shown').textContent = unfiltered
-    ? 'Select a cell for its request and response.'
-    : `${shown.size} of ${counted(data.operations.length, 'operation')}`;
-  byId('shown').classList.toggle('hint', unfiltered);
+    return (!tag || tags.includes(tag)) && words.every((word) => text.includes(word));
+  });
+  const hasVerdict = (result: Result): boolean =>
+    verdicts.includes(result.verdict) || verdicts.includes(markOf(result));
+  const matching = verdicts.length > 0 ? found.filter(hasVerdict) : found;
+  const filtered = verdicts.length > 0 || tag !== '' || words.length > 0;
+
+  tagList.selectedIndex = tagChoices.indexOf(tag);
+  if (search.value !== view.text) search.value = view.text;
+  showCounts(summarise(found), verdicts);
+  showOnly(new Set(matching), filtered);
+  const operations = new Set(matching.map(({ operation }) => operation)).size;
+  byId('shown').textContent = filtered
+    ? `${operations} of ${counted(data.operations.length, 'operation')}`
+    : 'Select a cell for its request and response.';
+  byId('shown').classList.toggle('hint', !filtered);
+  byId('clear').hidden = !filtered;
   resetTabStops();
+}
+
+/** Each count is what pressing it would show, so it follows the other two filters. */
+function showCounts(summary: Summary, pressed: string[]): void {
+  for (const toggle of toggles) {
+    const count = summary[verdictOf(toggle)];
+    toggle.querySelector('b')?.replaceChildren(String(count));
+    toggle.classList.toggle('zero', count === 0);
+    toggle.setAttribute('aria-pressed', String(pressed.includes(verdictOf(toggle))));
+  }
+}
+
+/** Hides the rows and findings in which nothing matches. In the other rows, what does not match is dimmed. */
+function showOnly(matching: Set<Result | undefined>, filtered: boolean): void {
+  const matches = (cell: HTMLElement): boolean => matching.has(resultOf(cell));
+  for (const { box, cells } of rows) {
+    box.hidden = filtered && !cells.some(matches);
+    if (!box.hidden) for (const cell of cells) cell.classList.toggle('dimmed', !matches(cell));
+  }
+  for (const { box, cells } of findings) {
+    for (const cell of cells) cell.hidden = !matches(cell);
+    const count = new Set(cells.filter(matches).map((cell) => resultOf(cell)?.operation)).size;
+    box.hidden = count === 0;
+    box.querySelector('summary')?.replaceChildren(counted(count, 'operation'));
+  }
+  const count = findings.filter(({ box }) => !box.hidden).length;
+  const total = counted(findings.length, 'finding');
+  document
+    .querySelector('[href="#findings"]')
+    ?.replaceChildren(count < findings.length ? `${count} of ${total}` : total);
 }

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
 import { closingOf } from '../../src/report/closing.ts';
+import { findingsOf } from '../../src/report/findings.ts';
 import { htmlReport } from '../../src/report/html.ts';
 import { jsonReport } from '../../src/report/json.ts';
 import { junitReport } from '../../src/report/junit.ts';
@@ -111,8 +112,7 @@ describe('text stays text', () => {
 
 describe('SARIF', () => {
   const resultsOf = (report) => sarifRun(whole(sarifReport, report)).results;
-  const fingerprints = (report) =>
-    resultsOf(report).map((result) => result.partialFingerprints.primaryLocationLineHash);
+  const fingerprints = (report) => resultsOf(report).map((result) => result.partialFingerprints['gatefive/v1']);
 
   test('a fingerprint is its own, and outlasts a move and a changed answer', () => {
     const [before, after] = [sample(MIXED), sample({ 'GET /new': 'PPPPP', ...MIXED })];
@@ -133,11 +133,39 @@ describe('SARIF', () => {
     ]);
   });
 
-  test("a shard's upload cannot close another shard's alerts", () => {
-    const category = (covered) =>
-      sarifRun(whole(sarifReport, sample(MIXED, { shards: { covered, total: 2 } }))).automationDetails.id;
-    expect([[1], [1, 2]].map(category)).toEqual(['gatefive/shop/test/shard-1-of-2/', 'gatefive/shop/test/']);
+  const selected = (changes) => ({
+    selection: { operations: [], tags: [], scenarios: [], extended: false, ...changes },
   });
+
+  test.each([
+    ['a whole run', MIXED, selected({}), /^$/],
+    ['all shards', MIXED, { shards: { covered: [1, 2], total: 2 } }, /^$/],
+    ['one shard', MIXED, { shards: { covered: [1], total: 2 } }, /^shard-1-of-2\/$/],
+    ['some operations', MIXED, selected({ operations: ['!a'] }), /^selection-\w+\/$/],
+    ['some tags', MIXED, selected({ tags: ['a'] }), /^selection-/],
+    ['some scenarios', MIXED, selected({ scenariosVariable: 'success' }), /^selection-/],
+    ['an interrupted run', MIXED, { interrupted: true }, /^unproven\/$/],
+    ['a run that judged nothing', { 'GET /a': 'IISSS' }, {}, /^unproven\/$/],
+    ['a run in which one scenario proved nothing', { 'GET /a': 'PPIPP' }, {}, /^unproven-\w+\/$/],
+  ])("%s has the whole run's category only if it may close its alerts", (_, rows, changes, rest) => {
+    const { id } = sarifRun(whole(sarifReport, sample(rows, changes))).automationDetails;
+    expect(id.replace('gatefive/shop/test/', '')).toMatch(rest);
+  });
+});
+
+test.each(['title', 'remedy'])('results with one cause and another %s are another finding', (key) => {
+  const report = sample({ 'GET /a': 'F', 'GET /b': 'F', 'GET /c': 'F' });
+  report.results[1].finding = { ...report.results[1].finding, [key]: 'Another.' };
+  expect(findingsOf(report).map(({ operations }) => operations)).toEqual([['GET /a', 'GET /c'], ['GET /b']]);
+});
+
+test.each(['terminal', 'junit', 'html', 'markdown'])("%s gives a failure's OWASP category and controls", (format) => {
+  const report = sample({ 'GET /a': 'F' });
+  const [failure] = report.results;
+  failure.controls = [{ purpose: 'No token', ...failure.exchange, curl: 'curl control' }];
+  expect(written(report)[format]).toMatch(
+    /API2:2023 Broken Authentication.*# Control: No token. It got 200.\s+curl control/s,
+  );
 });
 
 describe('2,000 operations that all go wrong', () => {
@@ -165,9 +193,9 @@ describe('2,000 operations that all go wrong', () => {
   test("SARIF stays within GitHub's limits, errors first", () => {
     const sarif = whole(sarifReport, report);
     const [{ results, invocations }] = JSON.parse(sarif).runs;
-    expect(results.length).toBe(25_000);
+    expect(results.length).toBe(5000);
     expect(results.every(({ level }) => level === 'error')).toBe(true);
-    expect(invocations[0].toolExecutionNotifications.at(-1).message.text).toContain('25000 of 38000');
+    expect(invocations[0].toolExecutionNotifications.at(-1).message.text).toContain('5000 of 38000');
     expect(gzipSync(sarif).length).toBeLessThan(10e6);
   });
 
@@ -179,6 +207,7 @@ describe('2,000 operations that all go wrong', () => {
 
   test.each(Object.entries({ jsonReport, junitReport, sarifReport, htmlReport }))('%s comes in pieces', (_, format) => {
     const sizes = Array.from(format(report, closingOf(report)), ({ length }) => length);
-    expect(sizes.reduce((a, b) => Math.max(a, b))).toBeLessThan(sizes.reduce((a, b) => a + b) / 10);
+    expect(sizes.length).toBeGreaterThan(5000);
+    expect(sizes.reduce((a, b) => Math.max(a, b))).toBeLessThan(2e6);
   });
 });

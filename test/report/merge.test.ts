@@ -78,7 +78,20 @@ test.for([
   expect(await report(files, ['.', ...flags])).toMatchObject({ code, stdout: expect.stringContaining(phrase) });
 });
 
-const first = shard(1, 2, { 'GET /a': 'PPPPP' });
+const selection = (operations) => ({ operations, tags: [], scenarios: [], extended: false });
+const allOperations = { count: 3, sha256: 'ab' };
+
+test('runs of different operations that are not shards merge, and stay narrowed', async () => {
+  const part = (name) => sample({ [name]: 'PPPPP' }, { selection: selection([name]), allOperations });
+  const merge = await report({ 'a/report.json': part('GET /a'), 'b/report.json': part('GET /b') }, [
+    '.',
+    '--report-dir',
+    'merged',
+  ]);
+  expect([merge.code, mergedBy(merge).selection]).toEqual([0, selection(['GET /a', 'GET /b'])]);
+});
+
+const first = shard(1, 2, { 'GET /a': 'PPPPP' }, { selection: selection([]), allOperations, weakExpectations: [] });
 const second = shard(2, 2, { 'GET /b': 'PPFPP' });
 
 test.each([
@@ -89,6 +102,10 @@ test.each([
   [{ ...second, shards: undefined }, 'its number of shards (none)'],
   [{ ...second, writes: 'any' }, 'its write level'],
   [shard(2, 2, { 'GET /b': 'PPPPPP' }), 'its list of scenarios'],
+  [{ ...second, selection: selection(['!a']) }, 'its selection (--operation !a) is not that of a.json (none)'],
+  [{ ...second, waivers: [{ operations: ['GET /b'], reason: 'Later.' }] }, 'its list of waivers'],
+  [{ ...second, allOperations: { count: 2, sha256: 'cd' } }, 'its list of operations'],
+  [{ ...second, weakExpectations: [{ scenario: 'no-role', statuses: [200] }] }, 'its list of expectations'],
   [first, 'a duplicate: shard 1 is also in a.json'],
   [{ ...first, shards: second.shards }, 'a duplicate: GET /a is also in a.json'],
   [{ ...second, formatVersion: 2 }, 'version 2, is too new'],

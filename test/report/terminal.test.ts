@@ -27,6 +27,7 @@ test('a run reads from its target to its verdict, with one finding a cause', () 
       Scenario     pentest-only
       Consequence  The backend's own role check is missing, or cannot be shown to
                    work.
+      OWASP        API5:2023 Broken Function Level Authorization (CWE-863)
       Expected     403
       Actual       200
       Layer        backend
@@ -49,6 +50,11 @@ test('a run reads from its target to its verdict, with one finding a cause', () 
     Unconfirmed passes
       - 2 checks: Nothing showed success. Nothing showed invalid-backend-credential.
         Set backend_key. (success, invalid-backend-credential)
+
+    Causes, largest first
+      - 2 failures (pentest-only): The backend accepted it.
+      - 2 inconclusive checks (invalid-key, no-role): The environment lacks
+        base_url.
 
     Reports: out/reports
     The API answered 2 checks wrongly.

@@ -86,3 +86,141 @@ test('without scripts the verdicts and findings are still there', async () => {
   const { page } = await open(written(sample({ 'GET /a': 'PPFPP' })).folder, { javaScriptEnabled: false });
   expect(await page.locator('body').innerText()).toMatch(/Failed.*GET \/a.*The backend accepted it.*gatefive 1\.2\.3/s);
 });
+
+const MIXED = { 'GET /a': 'PPFUU', 'POST /a': 'IIFSP', 'GET /b': 'PIFP-', 'GET /c': 'PPPPP' };
+const viewOf = async ({ page, rows }) => ({
+  rows: await rows(),
+  counts: (await page.locator('.counts b').allTextContents()).join(' '),
+  text: await page.locator('#text').inputValue(),
+  open: await page.locator('dialog[open] h2').allTextContents(),
+});
+
+test('a reload and a copied address give the same view, and Back undoes each step', async () => {
+  const { folder } = written(sample(MIXED));
+  const first = await open(folder);
+  const { page } = first;
+  const views = [];
+  for (const step of [
+    () => page.locator('[data-verdict=fail]').click(),
+    () => page.getByLabel('Filter by tag').selectOption('even'),
+    () => page.getByLabel('Filter by text').pressSequentially('get /b'),
+    () => page.locator('tr:not([hidden]) .fail').click(),
+  ]) {
+    views.push(await viewOf(first));
+    await step();
+  }
+  const last = { rows: ['GET /b'], counts: '2 1 1 0 0', text: 'get /b', open: ['GET /b'] };
+  expect(await viewOf(first)).toEqual(last);
+  await page.reload();
+  expect(await viewOf(first)).toEqual(last);
+  const second = await open(folder);
+  await second.page.goto(page.url());
+  await expect.poll(() => viewOf(second)).toEqual(last);
+
+  for (const view of views.reverse()) {
+    await page.goBack();
+    await expect.poll(() => viewOf(first)).toEqual(view);
+  }
+  expect(first.troubles).toEqual([]);
+});
+
+test('findings follow the filters, a link keeps them, and one button clears them', async () => {
+  const opened = await open(written(sample(MIXED)).folder);
+  const { page } = opened;
+  const start = await viewOf(opened);
+  await page.locator('[data-verdict=inconclusive]').click();
+  await page.getByLabel('Filter by tag').selectOption('odd');
+  await page.getByLabel('Filter by text').fill('post');
+  await page.getByRole('link', { name: '1 of 2 findings' }).click();
+  await page.reload();
+  expect(await page.locator('.finding:visible summary').allTextContents()).toEqual(['1 operation']);
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  expect(await viewOf(opened)).toEqual(start);
+});
+
+test('an address that names nothing of this report shows all of it', async () => {
+  const opened = await open(written(sample(MIXED)).folder);
+  const start = await viewOf(opened);
+  await opened.page.goto(`${opened.page.url()}#verdicts=none&tag=%&check=gone`);
+  await opened.page.reload();
+  expect([await viewOf(opened), opened.troubles]).toEqual([start, []]);
+});
+
+test('a double click does what one click does', async () => {
+  const opened = await open(written(sample(MIXED)).folder, { viewport: { width: 1600, height: 900 } });
+  const { page } = opened;
+  await page.locator('[data-verdict=fail]').dblclick();
+  await page.locator('td .mark').first().dblclick();
+  expect(await viewOf(opened)).toMatchObject({ rows: ['GET /a', 'POST /a', 'GET /b'], open: ['GET /a'] });
+  await page.getByRole('button', { name: 'Close' }).dblclick();
+  await expect.poll(() => page.url()).toMatch(/#verdicts=fail$/);
+});
+
+/** A report with every part that a page can have. */
+function fullReport(rows) {
+  const report = sample(rows, {
+    leftovers: [{ operation: 'POST /a', resource: 'x'.repeat(90), reason: 'Not removed.' }],
+  });
+  const [failure, known] = report.results.filter(({ verdict }) => verdict === 'fail');
+  failure.fix = { kind: 'access', access: 'public' };
+  failure.controls = [{ purpose: 'No token', ...failure.exchange, curl: "curl 'control'" }];
+  known.known = true;
+  return written(report).folder;
+}
+
+test('copying confirms itself, for config, a request and its control', async () => {
+  const { page } = await open(fullReport(MIXED), { permissions: ['clipboard-read', 'clipboard-write'] });
+  const copied = async (button) => {
+    await button.click();
+    await expect.poll(() => button.textContent()).toBe('Copied');
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  expect(await copied(page.locator('#config button'))).toContain('"GET /a": { access: public }');
+  await page.locator('td .fail').first().click();
+  expect(await copied(page.locator('dialog .copy').first())).toBe("curl 'https://gateway.example.com/a'");
+  expect(await copied(page.locator('dialog .copy').last())).toBe("curl 'control'");
+});
+
+test.each([5, 8, 19])('with %i scenarios, nothing is cut off at 390 px', async (count) => {
+  const letters = 'FUISP'.repeat(4).slice(0, count);
+  const folder = fullReport({ [`DELETE /${'subscriptions/{subscriptionId}/'.repeat(4)}`]: letters, 'GET /a': letters });
+  const { page } = await open(folder, { viewport: { width: 390, height: 800 } });
+  const cutOff = () =>
+    page.$$eval('html, body *', (all) =>
+      all
+        .filter(
+          (box) =>
+            box.getBoundingClientRect().right > 390.5 || (box.clientWidth && box.scrollWidth > box.clientWidth + 1),
+        )
+        .map((box) => box.cloneNode().outerHTML),
+    );
+  expect(await cutOff()).toEqual([]);
+  await page.locator('td .fail').first().click();
+  expect(await cutOff()).toEqual([]);
+});
+
+test.each(['light', 'dark'])('all text has a contrast of 4.5 in the %s theme, dimmed or not', async (colorScheme) => {
+  const { page } = await open(fullReport(MIXED), { colorScheme });
+  const faint = () =>
+    page.$$eval('body *:not(script, option)', (all) => {
+      const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
+      const luminance = (colour) =>
+        [0.2126, 0.7152, 0.0722].reduce((sum, weight, index) => {
+          const value = channels(colour)[index] / 255;
+          return sum + weight * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+        }, 0.05);
+      const behind = (box) => {
+        const { backgroundColor } = getComputedStyle(box);
+        return channels(backgroundColor)[3] === 0 ? behind(box.parentElement) : backgroundColor;
+      };
+      return all.flatMap((box) => {
+        const { color, opacity } = getComputedStyle(box);
+        const [dark, light] = [color, behind(box)].map(luminance).sort((a, b) => a - b);
+        return opacity < 1 || light / dark < 4.5 ? box.cloneNode().outerHTML : [];
+      });
+    });
+  expect(await faint()).toEqual([]);
+  await page.locator('[data-verdict=skipped]').click();
+  await page.locator('tr:not([hidden]) .fail').click();
+  expect(await faint()).toEqual([]);
+});

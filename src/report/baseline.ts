@@ -1,0 +1,85 @@
+// Known failures: which results of a run a baseline knows, and what it holds after the run.
+import type { Report, Result } from '../result/result.ts';
+import { groupBy } from '../text/lists.ts';
+import { filtersOf, hasAllOperations } from './coverage.ts';
+import { needsAttention } from './findings.ts';
+
+/** A check that is known to go wrong, and why. It holds nothing that a server said. */
+export interface BaselineEntry {
+  /** The API's slug. */
+  api: string;
+  environment: string;
+  operation: string;
+  scenario: string;
+  verdict: Result['verdict'];
+  cause: string;
+}
+
+/** The report, with the results that the baseline knows marked, and those that now pass listed as fixed. */
+export function markKnown(report: Report, file: string, baseline: BaselineEntry[]): Report {
+  const byCheck = groupBy(
+    baseline.filter((entry) => belongsTo(report, entry)),
+    checkOf,
+  );
+  const results = report.results.map((result): Result => {
+    const isKnown = byCheck.get(checkOf(result))?.some((entry) => explains(entry, result));
+    return isKnown ? { ...result, known: true } : result;
+  });
+  const fixed = results
+    .filter((result) => byCheck.has(checkOf(result)) && showsFixed(report, result))
+    .map(({ operation, scenario }) => ({ operation, scenario }));
+  return { ...report, results, baseline: { file, fixed } };
+}
+
+/** The baseline with what this run found. An entry goes only where the run showed that it no longer holds. */
+export function updatedBaseline(report: Report, baseline: BaselineEntry[]): BaselineEntry[] {
+  const results = new Map(report.results.map((result) => [checkOf(result), result]));
+  const operations = new Set(report.operations.map(({ name }) => name));
+  const stays = (entry: BaselineEntry): boolean => {
+    if (!belongsTo(report, entry)) return true;
+    const result = results.get(checkOf(entry));
+    if (!result) return operations.has(entry.operation) || !hasAllOperations(report);
+    if (!isRecorded(report, result)) return !showsFixed(report, result);
+    // A check that proved nothing says nothing of its known failure.
+    return entry.verdict === 'fail' && result.verdict === 'inconclusive';
+  };
+  const found = report.results
+    .filter((result) => isRecorded(report, result))
+    .map(
+      (result): BaselineEntry => ({
+        api: report.api.slug,
+        environment: report.environment,
+        operation: result.operation,
+        scenario: result.scenario,
+        verdict: result.verdict,
+        cause: causeOf(result),
+      }),
+    );
+  return [...baseline.filter(stays), ...found];
+}
+
+/** In an interrupted run, a check may be inconclusive only because the run was stopped. */
+function isRecorded({ interrupted }: Report, result: Result): boolean {
+  return interrupted ? result.verdict === 'fail' : needsAttention(result);
+}
+
+/** In a narrowed run, a check may pass unconfirmed only because the check that would fault it was left out. */
+function showsFixed(report: Report, { verdict, unconfirmed }: Result): boolean {
+  return verdict === 'pass' && (unconfirmed.length === 0 || filtersOf(report).length === 0);
+}
+
+function belongsTo(report: Report, { api, environment }: BaselineEntry): boolean {
+  return api === report.api.slug && environment === report.environment;
+}
+
+function explains({ verdict, cause }: BaselineEntry, result: Result): boolean {
+  return verdict === result.verdict && cause === causeOf(result);
+}
+
+function causeOf({ finding, verdict }: Result): string {
+  return finding?.cause ?? verdict;
+}
+
+function checkOf({ operation, scenario }: Pick<Result, 'operation' | 'scenario'>): string {
+  return `${operation}\n${scenario}`;
+}

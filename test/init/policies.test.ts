@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadDescription } from '../../src/description/load.ts';
+import { holds } from '../../src/init/apim/conditions.ts';
 import { withoutExpressions } from '../../src/init/apim/expressions.ts';
 import { readPolicies } from '../../src/init/apim/policies.ts';
 import { pruned } from '../../src/init/config-text.ts';
@@ -48,7 +49,10 @@ test.each([
   ['a template', '<set-body template="liquid">{% if a < b %}<open>{{ c }}{% endif %}</set-body>'],
   ['CDATA', '<set-variable name="a"><![CDATA[@{ return "</inbound>"; }]]></set-variable>'],
   ['a comment', `<!-- value="@( ${jwt({ roles: ['Old'] })} -->`],
-  ["another request's key", `<send-request>${header('api-key')}<authentication-certificate /></send-request>`],
+  [
+    "another request's key",
+    `<send-request ignore-error="true">${header('api-key')}<authentication-certificate /></send-request>`,
+  ],
   ['a header that is removed', '<set-header name="Apim-Subscription-Key" exists-action="delete" />'],
 ])('a policy with %s is read', (_, statement) => {
   expect(readLone(inbound(statement, jwt(), statement, KEY))).toEqual({
@@ -99,7 +103,7 @@ test.each([
   ['tokens with no expiry', jwt({ more: 'require-expiration-time="false"' }), /no expiry/],
   ['no pentest role', jwt({ roles: ['Read'] }), /pentest role is missing/],
   ['all roles at once', jwt({ match: '' }), /all of these roles/],
-  ['no roles', jwt().replace('name="roles"', 'name="scp"'), /No role is required/],
+  ['no roles', jwt().replace('name="roles"', 'name="tid"'), /No role is required/],
   ['no audience', jwt().replace(/<audiences>.*/, ''), /audience is not checked/],
   ['another header', jwt().replace('Authorization', 'X-Token'), /not read from the Authorization/],
   ['another status', jwt({ more: 'failed-validation-httpcode="403"' }), /403, not 401/],
@@ -129,24 +133,24 @@ test.each([
 });
 
 test('validate-azure-ad-token gives roles, status and message', () => {
-  const policy = jwt({ more: 'failed-validation-httpcode="403" failed-validation-error-message="No."' })
+  const policy = jwt({ more: 'failed-validation-httpcode="403" failed-validation-error-message="Not at this desk."' })
     .replaceAll('validate-jwt', 'validate-azure-ad-token')
     .replace(/header-name.*"Bearer"/, '');
   const { roles, gateway, expect: statuses, warnings } = readLone(inbound(policy));
-  expect([roles.accepted, gateway.message]).toEqual([['Read', 'Write'], 'No.']);
+  expect([roles.accepted, gateway.message]).toEqual([['Read', 'Write'], 'Not at this desk.']);
   expect(statuses).toMatchObject({ 'no-role': 403, 'forged-token': 403 });
   expect(Object.keys(statuses)).not.toContain('invalid-key');
   expect(warnings).toEqual(one(/403/));
 });
 
 test.each([
-  ['<set-header name="Reason" />', 'No.', 0],
+  ['<set-header name="Reason" />', 'Not at this desk.', 0],
   ['<set-body>{ "error": "@" }</set-body>', undefined, 1],
   [when('<return-response />'), undefined, 1],
 ])('with %s in an inherited <on-error>, the message is %s', (statement, message, points) => {
   const { gateway, unsettled } = read({
     'policy.xml': `<policies><inbound /><on-error>${statement}</on-error></policies>`,
-    [API]: inbound(BASE, jwt({ more: 'failed-validation-error-message="No."' }), KEY),
+    [API]: inbound(BASE, jwt({ more: 'failed-validation-error-message="Not at this desk."' }), KEY),
   });
   expect([gateway?.message, unsettled.length]).toEqual([message, points]);
 });
@@ -253,4 +257,145 @@ test.each([
     backend,
   ]);
   expect(policies.unsettled).toHaveLength(kind ? 0 : 1);
+});
+
+const answer = (code) => `<return-response><set-status code="${code}" /></return-response>`;
+const choose = (condition, then, otherwise) =>
+  `<choose><when condition="${condition}">${then}</when><otherwise>${otherwise}</otherwise></choose>`;
+
+test.each([
+  ['<rate-limit-by-key calls="1" />', /429/],
+  ['<quota calls="1" />', /403/],
+  ['<validate-client-certificate />', /certificate/],
+  ['<validate-parameters />', /400/],
+  ['<cache-lookup />', /from the cache/],
+  ['<send-request />', /500/],
+  ['<limit-concurrency><trace /></limit-concurrency>', /429/],
+  ['<retry><set-status code="204" /></retry>', /status.*204/],
+  ['<next-years-policy />', /<next-years-policy> is not understood/],
+  ['<choose><wen><trace /></wen></choose>', /<wen> is not understood/],
+  ['__MORE_POLICIES__', /What a template puts here/],
+  [header('X-From-Gateway', 'yes'), /header "X-From-Gateway"/],
+  [when('<mock-response />'), /<mock-response> may answer with 200/],
+  [when('<authentication-basic />'), /Authorization may be replaced/],
+])('%s is named with its file and line', (statement, notice) => {
+  const { unsettled, warnings } = readLone(inbound(jwt(), statement, KEY));
+  expect([unsettled, warnings]).toEqual([one(notice), []]);
+  expect(unsettled[0]).toContain('lone.xml:7: ');
+});
+
+test.each([
+  ['<backend />', /may never be called/],
+  ['<backend><forward-request fail-on-error-status-code="true" /></backend>', /through <on-error>/],
+  ['<outbound><set-status code="200" /></outbound>', /may replace the backend's status/],
+  ['<outbound><validate-status-code /></outbound>', /502/],
+  ['<inbound><ip-filter /></inbound>', /<inbound> is not understood/],
+])('a further section %s is named', (section, notice) => {
+  const policy = `<policies><inbound>${jwt()}${KEY}</inbound>${section}</policies>`;
+  expect(readLone(policy).unsettled).toEqual(one(notice));
+});
+
+test.each([
+  ['a clock skew', jwt({ more: 'clock-skew="600"' }), /after it expires/],
+  ['any tenant', jwt({ more: 'tenant-id="organizations"' }), /any Entra ID tenant/],
+  ['an unknown attribute', jwt({ more: 'skip="true"' }), /attribute "skip"/],
+  ['a claim without values', jwt({ roles: [] }), /lists no value/],
+  ['a loop over roles', jwt({ roles: ['A'] }).replace(/<value.*value>/, '%{ for r in x }$&%{ endfor }'), /template/],
+  ['another token', header('Authorization', '@(a)') + jwt(), /set before a token check/],
+  ['an earlier answer', when(answer(200)) + jwt(), /may not have been checked/],
+  ['no role in common', jwt({ roles: ['A', 'X.Pentest'] }) + jwt({ roles: ['B', 'X.Pentest'] }), /No single role/],
+])('a token check with %s gets a notice', (_, statement, notice) => {
+  expect(readLone(inbound(statement, KEY)).unsettled).toEqual(one(notice));
+});
+
+test.each([
+  ...['{ROLE}', '{0}', '&lt;role&gt;', '[role]', '$ROLE', '$role', '%ROLE%', '@@ROLE@@', '#ROLE#', '((role))', '...'],
+  ...['your-role', 'ROLE_NAME', 'REPLACE_ME', 'role goes here', 'xxxx', 'A,B', '', '{% role %}'],
+])('"%s" never becomes a role', (role) => {
+  const { roles, unsettled } = readLone(inbound(jwt({ roles: ['Read', role] }), KEY));
+  expect([roles, unsettled]).toEqual([{ accepted: ['Read'] }, one(/lone\.xml:5: A role .*placeholder/)]);
+});
+
+test('roles that only resemble placeholders are kept', () => {
+  const roles = ['Todo.Read', 'Orders.Insert', 'ROLE_ADMIN', 'read:orders', '/staff/Köln', 'Domain Admins', 'orders/*'];
+  expect(readLone(inbound(jwt({ roles }))).roles.accepted).toEqual(roles);
+});
+
+test.each([
+  ['Unauthorized', false],
+  ['Verboten!', false],
+  ['401 Unauthorized', false],
+  ['Invalid or expired token', false],
+  ['The desk says {REASON}', false],
+  ['Gateway says no', true],
+  ['Unauthorized. Access token is missing or invalid.', true],
+])('the message "%s" is evidence of the gateway: %s', (message, isEvidence) => {
+  const { gateway, unsettled } = readLone(inbound(jwt({ more: `failed-validation-error-message="${message}"` }), KEY));
+  expect([gateway?.message, unsettled.length]).toEqual(isEvidence ? [message, 0] : [undefined, 1]);
+});
+
+test.each([
+  ['@(context.Request.Method == "GET")', true],
+  ['@(context.Request.Method != &quot;GET&quot;)', false],
+  ['@("PUT" == context.Operation.Method || context.Request.Method.Equals("GET"))', true],
+  ['@(!(context.Request.Method == "PUT") && !context.Request.Method.Equals("POST", StringComparison.Ordinal))', true],
+  ['@(context.Request.Method == "PUT" && a("||"))', false],
+  ['@(context.Request.Method == "GET" && a)', undefined],
+  ['@(context.Request.Method == "PUT" && a ? b : c)', undefined],
+  ['@((a) == (context.Request.Method == "GET"))', undefined],
+  ['@{ return context.Request.Method == "GET"; }', undefined],
+  ['@(context.Request.Method.Equals("get", StringComparison.OrdinalIgnoreCase))', true],
+  ['@(context.Request.Method.ToLower() == "get")', true],
+  ['@(context.Request.Method == "get")', false],
+  ['false', false],
+  ['{{switch}}', undefined],
+])('for a GET, %s is %s', (condition, truth) => {
+  expect(holds(condition, 'GET')).toBe(truth);
+});
+
+test.each([
+  ['a check in both branches', choose('@(a)', jwt(), jwt()), true],
+  ['a refusal in the other branch', choose('@(a)', jwt(), answer(401)), true],
+  ['a check in both branches of a template', `{% if a %}${jwt()}{% else %}${jwt()}{% endif %}`, true],
+  ['a check for all but OPTIONS', choose('@(context.Request.Method != "OPTIONS")', jwt(), ''), true],
+  ['an answer in the other branch', choose('@(a)', jwt(), answer(200)), false],
+  ['a branch that only may check', choose('@(a)', jwt(), when(jwt())), false],
+  [
+    'a changed method',
+    `<set-method>PUT</set-method>${choose('@(context.Request.Method != "OPTIONS")', jwt(), '')}`,
+    false,
+  ],
+])('with %s, the warning says whether a call can escape', (_, statement, isChecked) => {
+  expect(readLone(inbound(statement, KEY)).warnings).toEqual(isChecked ? [] : one(/No token check is certain/));
+});
+
+test('a policy in one quoted string is decoded', () => {
+  const text = `resource a 'b' = {\n  value: '${inbound(jwt()).replaceAll('\n', '\\r\\n')}'\n}`;
+  expect(read({ 'main.bicep': text }, 'main.bicep')).toMatchObject({
+    roles: { accepted: ['Read', 'Write'] },
+    warnings: [],
+    unsettled: expect.arrayContaining(one(/main\.bicep:2: Only this policy was read/)),
+  });
+});
+
+test.each([
+  ['two.xml', `${inbound()}\n${inbound()}`, /two\.xml:6: a second policy/],
+  ['two.json', { a: inbound(), b: inbound() }, /two\.json:3: it holds 2 policies, at lines 2, 3/],
+  ['arm.json', { a: `[concat('<policies><inbound>', parameters('x'), '</inbound></policies>')]` }, /:2: .*by code/],
+  ['a.ps1', `$p = "<policies><inbound>" + $x + "</inbound></policies>"`, /:1: .*by code/],
+])('%s is refused', (file, content, message) => {
+  expect(() => read({ [file]: content }, file)).toThrow(message);
+});
+
+test('an API without a subscription needs no key, and files that are not read are named', () => {
+  const { gateway, warnings, unsettled } = read({
+    'apis/users/apiInformation.json': { properties: { path: 'users', subscriptionRequired: false } },
+    [API]: inbound('<include-fragment fragment-id="token" />', KEY),
+    'policy_fragments/token.xml': `<fragment>${jwt()}</fragment>`,
+    'apis/users/operations/getuser/policy.xml.tftpl': inbound(),
+    'configuration.prod.yaml': '',
+  });
+  expect(gateway).toEqual({ key: 'none' });
+  expect(warnings).toEqual(one(/apiInformation\.json:4: No subscription is required/));
+  expect(unsettled).toEqual([/tftpl:1: Only files named policy\.xml/, /prod\.yaml:1: These overrides/].flatMap(one));
 });

@@ -22,7 +22,7 @@ export function backendSettings(routes: Route[], layout: Layout, notes: Notes): 
   for (const { operation, ...call } of calls) {
     if (url && call.url && !isBelow(call.url, url)) {
       const remedy = 'Test it in a run of its own, with --operation and that backend_url.';
-      notes.unsettled.add(layout.path, `Another backend is used: ${call.url}. ${remedy}`, operation);
+      notes.unsettled.add(call.place ?? layout.path, `Another backend is used: ${call.url}. ${remedy}`, operation);
     }
     const below = url && call.url && isBelow(call.url, url) ? call.url.slice(url.length) : '';
     const rest = prefix ? operation.publicPath.slice(prefix.length) : operation.path;
@@ -59,21 +59,34 @@ function commonRoot(urls: string[]): string | undefined {
 }
 
 /** The start of the public paths that the gateway takes off, if the description's paths have it. */
-function apiPrefix(routes: Route[], { information, versioning }: Layout, notes: Notes): string | undefined {
+function apiPrefix(routes: Route[], { information, versionSet }: Layout, notes: Notes): string | undefined {
   if (!information) return undefined;
-  const { file, properties } = information;
-  const path = notes.plain(asText(properties.path), file, "The API's path", 'Check backend.rewrite.') ?? '';
-  const version = notes.plain(asText(properties.apiVersion), file, "The API's version", 'Check backend.rewrite.');
-  const inPath = (versioning ?? 'segment').toLowerCase() === 'segment';
+  const { placeOf, properties } = information;
+  const plain = (property: string, subject: string): string | undefined =>
+    notes.plain(asText(properties[property]), placeOf(property), subject, 'Check backend.rewrite.');
+  const path = plain('path', "The API's path") ?? '';
+  const version = plain('apiVersion', "The API's version");
+  const scheme = asText(versionSet.versioningScheme)?.toLowerCase();
+  const inPath = (scheme ?? 'segment') === 'segment';
   if (version && !inPath) {
-    notes.unsettled.add(file, `The version ${version} is not part of the path. Check that every request sends it.`);
+    const remedy =
+      scheme === 'header'
+        ? `Add "${asText(versionSet.versionHeaderName) ?? '<its header>'}: ${version}" to extra_headers.`
+        : `Check that every request has the query parameter ${asText(versionSet.versionQueryName) ?? 'for it'}.`;
+    notes.unsettled.add(placeOf('apiVersion'), `The version ${version} is not part of the path. ${remedy}`);
+  } else if (version && !scheme && !routes.some(({ operation }) => operation.publicPath.split('/').includes(version))) {
+    const notice = `The version ${version} is not part of the path, and its version set is not among the files.`;
+    notes.unsettled.add(placeOf('apiVersion'), `${notice} Check that every request sends it.`);
   }
   const prefixes = [inPath && version ? `${path}/${version}` : path, path].map((prefix) =>
     `/${prefix}`.replace(/\/+/g, '/').replace(/\/$/, ''),
   );
   const found = prefixes.find((prefix) => routes.every(({ operation }) => isBelow(operation.publicPath, prefix)));
   if (found === undefined) {
-    notes.unsettled.add(file, `The API is at ${prefixes[0]}, and the description's paths are not. Check base_path.`);
+    notes.unsettled.add(
+      placeOf('path'),
+      `The API is at ${prefixes[0]}, and the description's paths are not. Check base_path.`,
+    );
   }
   return found || undefined;
 }

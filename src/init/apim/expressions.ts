@@ -1,4 +1,4 @@
-/** What stands in place of a policy expression. Its code is never read: it may hold a key. */
+/** What stands in place of a policy expression. Its code is dropped, since it may hold a key. */
 const EXPRESSION = '@()';
 
 /** Comments, CDATA and bodies, which hold no markup of the policy, or the start of an expression. */
@@ -11,7 +11,7 @@ const CODE =
 
 /**
  * A policy without the C# and the templates that keep it from being XML: they have bare quotes, `<` and `&&`.
- * Every line keeps its number.
+ * Every line keeps its number. Only a condition keeps its code, encoded, for `codeOf`.
  */
 export function withoutExpressions(policy: string): string {
   const landmarks = new RegExp(LANDMARK);
@@ -23,10 +23,19 @@ export function withoutExpressions(policy: string): string {
     if (body === undefined && lead === undefined) continue;
     const start = body === undefined ? landmarks.lastIndex : found.index;
     const end = body === undefined ? endOfExpression(policy, start, quote) : landmarks.lastIndex;
-    result += policy.slice(position, start) + (body ? '<set-body />' : EXPRESSION) + lineEnds(policy.slice(start, end));
+    const [before, code] = [policy.slice(position, start), policy.slice(start, end)];
+    const isCondition = policy.endsWith('condition', found.index);
+    const expression = isCondition ? `@(${Buffer.from(code).toString('hex')})` : EXPRESSION;
+    result += before + (body ? '<set-body />' : expression) + lineEnds(code);
     position = landmarks.lastIndex = end;
   }
   return result + policy.slice(position);
+}
+
+/** The code of a condition as it was written, from what `withoutExpressions` left of it. */
+export function codeOf(condition: string): string {
+  const hex = /^@\(([\da-f]*)\)$/.exec(condition.trim())?.[1];
+  return hex === undefined ? condition : Buffer.from(hex, 'hex').toString();
 }
 
 function endOfExpression(policy: string, start: number, quote: string | undefined): number {

@@ -1,9 +1,10 @@
 import { asArray, asObject, asText } from '../../text/json.ts';
 import { namesKey } from '../key-names.ts';
+import { type Element, elementsAt, isTokenCheck } from './element.ts';
 import type { Information, Layout } from './layout.ts';
 import { AN_EXPRESSION, dependencyOf, type Notes } from './notes.ts';
-import { type Element, elementsAt } from './policy-file.ts';
 import type { Route } from './scopes.ts';
+import type { Step } from './steps.ts';
 
 /** A credential that the gateway shows the backend. A key's value is never read. */
 export type Credential = { in: 'header' | 'query'; name: string } | { in: 'certificate'; name?: undefined };
@@ -11,6 +12,8 @@ export type Credential = { in: 'header' | 'query'; name: string } | { in: 'certi
 /** How the gateway calls the backend for one operation. What only the gateway knows is left out. */
 interface Forwarding {
   url?: string;
+  /** Where the address is written. */
+  place?: string;
   /** From `rewrite-uri`. Null where there is one, and its result is not known. */
   path?: string | null;
   credentials: Credential[];
@@ -22,18 +25,26 @@ const SET_KEY = 'Set backend.keyHeader or backend_credential.';
 const OWN_TOKEN =
   "The gateway replaces Authorization, so the backend never sees the caller's roles. pentest-only cannot pass: waive it, or pass the token on.";
 
+/** Headers on which no backend bases who gets in. */
+const HARMLESS_HEADER =
+  /^(accept(-.+)?|content-.+|cache-control|pragma|prefer|user-agent|via|forwarded|x-forwarded-(for|host|proto|port|prefix))$|correlation|request-?id|trace|idempoten/i;
+
 export function forwardingOf(route: Route, layout: Layout, notes: Notes): Forwarding {
   /** The last statement of a name counts. Null where that one may or may not run. */
   const last = (name: string, subject: string, remedy: string): Element | undefined | null => {
-    const step = route.steps.findLast(({ element }) => element.name === name);
-    if (!step?.condition) return step?.element;
-    notes.unsettled.add(step.element.place, `${subject} depends on ${step.condition}. ${remedy}`, route.operation);
+    const steps = route.steps.filter(({ element }) => element.name === name);
+    const certain = steps.findLastIndex(({ condition }) => !condition);
+    if (certain === steps.length - 1) return steps.at(-1)?.element;
+    for (const { element, condition } of steps.slice(certain + 1)) {
+      notes.unsettled.add(element.place, `${subject} depends on ${condition}. ${remedy}`, route.operation);
+    }
     return null;
   };
   const service = last('set-backend-service', "The backend's address", SET_URL);
   const rewrite = last('rewrite-uri', 'The backend path', SET_PATH);
   const target = service === null ? { credentials: [] } : targetOf(service, layout, notes);
   const rewritten = rewrite ? rewrittenBy(rewrite, route, notes) : { path: rewrite, credentials: [] };
+  for (const [index, step] of route.steps.entries()) noteAuthorization(step, route.steps.slice(index + 1), notes);
   const credentials = route.steps.flatMap(({ element, condition }) => {
     const own = credentialsOf(element, notes);
     if (own.length === 0 || !condition) return own;
@@ -44,15 +55,19 @@ export function forwardingOf(route: Route, layout: Layout, notes: Notes): Forwar
 }
 
 function targetOf(service: Element | undefined, { information, path, backend }: Layout, notes: Notes): Forwarding {
-  if (!service) return addressOf(asText(information?.properties.serviceUrl), information?.file ?? path, notes);
+  if (!service)
+    return addressOf(asText(information?.properties.serviceUrl), information?.placeOf('serviceUrl') ?? path, notes);
   const { attributes, place } = service;
   if (attributes['base-url'] !== undefined) return addressOf(attributes['base-url'], place, notes);
   const id = notes.plain(attributes['backend-id'], place, 'The backend', SET_URL);
   const named = id === undefined ? undefined : backend(id);
   if (id && !named) notes.unsettled.add(place, `The backend "${id}" is not among the files. ${SET_URL}`);
   if (!named) return { credentials: [] };
-  const { url, credentials } = addressOf(asText(named.properties.url), named.file, notes);
-  return { url, credentials: [...credentials, ...storedCredentials(named, notes)] };
+  if (named.properties.url === undefined) {
+    notes.unsettled.add(place, `The backend "${id}" is a pool, or has no address. ${SET_URL}`);
+  }
+  const { url, credentials } = addressOf(asText(named.properties.url), named.placeOf('url'), notes);
+  return { url, place, credentials: [...credentials, ...storedCredentials(named, notes)] };
 }
 
 function addressOf(given: string | undefined, place: string, notes: Notes): Forwarding {
@@ -63,14 +78,15 @@ function addressOf(given: string | undefined, place: string, notes: Notes): Forw
   const keys = [...new URLSearchParams(query).keys()].filter(namesKey);
   return {
     url: url && url.origin + url.pathname.replace(/\/+$/, ''),
+    place,
     credentials: keys.map((name) => ({ in: 'query', name })),
   };
 }
 
-function storedCredentials({ file, properties }: Information, notes: Notes): Credential[] {
+function storedCredentials({ placeOf, properties }: Information, notes: Notes): Credential[] {
   const { header, query, certificate, certificateIds, authorization } = asObject(properties.credentials);
   const headers = Object.keys(asObject(header));
-  if (authorization || headers.some(isAuthorization)) notes.warnings.add(file, OWN_TOKEN);
+  if (authorization || headers.some(isAuthorization)) notes.warnings.add(placeOf('credentials'), OWN_TOKEN);
   const certificates = [...asArray(certificate), ...asArray(certificateIds)];
   return [
     ...headers.filter((name) => !isAuthorization(name)).map((name): Credential => ({ in: 'header', name })),
@@ -79,12 +95,26 @@ function storedCredentials({ file, properties }: Information, notes: Notes): Cre
   ];
 }
 
+/** Says where the token that is checked, or the one that the backend gets, may not be the caller's. */
+function noteAuthorization({ element, condition }: Step, later: Step[], notes: Notes): void {
+  const { name, attributes, place } = element;
+  const setsHeader = name === 'set-header' && isAuthorization(attributes.name?.trim() ?? '');
+  const signsIn = /^authentication-(basic|managed-identity)$/.test(name) && !attributes['output-token-variable-name'];
+  if (!setsHeader && !signsIn) return;
+  const isComputed = elementsAt(element, 'value').some(({ text }) => dependencyOf(text) === AN_EXPRESSION);
+  const remedy = "Check that the backend gets the caller's token, which pentest-only needs.";
+  if (later.some((step) => isTokenCheck(step.element))) {
+    notes.unsettled.add(place, "Authorization is set before a token check. Check that the caller's token is checked.");
+  } else if (attributes['exists-action'] === 'skip') return;
+  else if (isComputed)
+    notes.unsettled.add(place, `Authorization is set by an expression, and may be replaced. ${remedy}`);
+  else if (condition) notes.unsettled.add(place, `Depending on ${condition}, Authorization may be replaced. ${remedy}`);
+  else notes.warnings.add(place, OWN_TOKEN);
+}
+
 function credentialsOf(element: Element, notes: Notes): Credential[] {
   const { name: statement, attributes, place } = element;
   if (statement === 'authentication-certificate') return [{ in: 'certificate' }];
-  if (/^authentication-(basic|managed-identity)$/.test(statement) && !attributes['output-token-variable-name']) {
-    notes.warnings.add(place, OWN_TOKEN);
-  }
   if (statement !== 'set-header' && statement !== 'set-query-parameter') return [];
   const name = notes.plain(
     attributes.name,
@@ -92,13 +122,7 @@ function credentialsOf(element: Element, notes: Notes): Credential[] {
     `The name in ${statement}`,
     `If it is the backend's key: ${SET_KEY}`,
   );
-  if (name === undefined) return [];
-  const action = attributes['exists-action'];
-  if (isAuthorization(name)) {
-    if (action !== 'skip') notes.warnings.add(place, OWN_TOKEN);
-    return [];
-  }
-  if (action === 'delete') return [];
+  if (name === undefined || isAuthorization(name) || attributes['exists-action'] === 'delete') return [];
   const sources = elementsAt(element, 'value').map(({ text }) => dependencyOf(text));
   // A token or a signature that is computed for each call is no key.
   const isKey = namesKey(name) && (/(key|code)$/i.test(name) || !sources.includes(AN_EXPRESSION));
@@ -108,8 +132,11 @@ function credentialsOf(element: Element, notes: Notes): Credential[] {
       place,
       `The gateway sets the query parameter "${name}". Add it to backendPath if it is needed.`,
     );
-  } else if (namesKey(name) || sources.some((source) => source && source !== AN_EXPRESSION)) {
-    notes.unsettled.add(place, `The gateway sets the header "${name}". If it is the backend's key: ${SET_KEY}`);
+  } else if (!HARMLESS_HEADER.test(name)) {
+    notes.unsettled.add(
+      place,
+      `The gateway sets the header "${name}", which direct calls lack. If it is the backend's key: ${SET_KEY}`,
+    );
   }
   return [];
 }

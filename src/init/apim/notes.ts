@@ -3,11 +3,13 @@ import { listed } from '../../text/counting.ts';
 
 export const AN_EXPRESSION = 'an expression';
 
+/** The marks of what Terraform, a shell, ARM or a pipeline's token replacer fills in, or a person is meant to. */
+const PLACEHOLDER = /[$%#]\{|\$\(|\{[#%]|__\w+__|\$(env:|[A-Z_]{2})|%[A-Z_]{3,}%|@@\w+@@|<[\w .-]+>|^\s*\[.*\]\s*$/;
+
 /** Why a value is known only to the gateway, or undefined if it is plain text. */
 export function dependencyOf(value: string): string | undefined {
   if (/^\s*@[({]/.test(value)) return AN_EXPRESSION;
-  // Terraform and the token replacers of pipelines fill these in.
-  if (/\$[{(]|#\{|\{#|__\w+__/.test(value)) return 'a placeholder';
+  if (PLACEHOLDER.test(value)) return 'a placeholder';
   if (!value.includes('{{')) return undefined;
   const name = /\{\{([\w.-]+)\}\}/.exec(value)?.[1];
   return name ? `the named value "${name}"` : 'a named value';

@@ -5,6 +5,7 @@ import { backendSettings } from './backend.ts';
 import { type Layout, readLayout } from './layout.ts';
 import { Notes } from './notes.ts';
 import { routesOf } from './scopes.ts';
+import { noteStatements } from './statements.ts';
 import { tokenSettings } from './tokens.ts';
 
 /** What API Management's files say about an API. */
@@ -20,9 +21,10 @@ export interface Policies {
 
 export function readPolicies(path: string, api: Api): Policies {
   const notes = new Notes();
-  const layout = readLayout(path);
+  const layout = readLayout(path, notes);
   const routes = routesOf(api.operations, layout, notes);
   const tokens = tokenSettings(routes, path, notes);
+  noteStatements(routes, notes);
   const backend = backendSettings(routes, layout, notes);
   const operations = api.operations.map((operation) => [
     operation.name,
@@ -30,7 +32,7 @@ export function readPolicies(path: string, api: Api): Policies {
   ]);
   return {
     config: {
-      gateway: { keyHeader: subscriptionHeader(layout, api, notes), message: tokens.message },
+      gateway: { ...subscriptionKey(layout, notes), message: tokens.message },
       backend: backend.config,
       roles: tokens.roles,
       expect: tokens.expect,
@@ -43,17 +45,24 @@ export function readPolicies(path: string, api: Api): Policies {
   };
 }
 
-function subscriptionHeader({ information, products }: Layout, api: Api, notes: Notes): string | undefined {
-  for (const open of [information, ...products.map((product) => product.information)]) {
-    if (open?.properties.subscriptionRequired !== false) continue;
-    notes.warnings.add(open.file, 'No subscription is required, so calls get in without a valid key.');
+function subscriptionKey({ information, products }: Layout, notes: Notes): Config['gateway'] {
+  for (const scope of [information, ...products.map((product) => product.information)]) {
+    const required = scope?.properties.subscriptionRequired ?? true;
+    if (!scope || required === true) continue;
+    const place = scope.placeOf('subscriptionRequired');
+    if (required !== false)
+      notes.unsettled.add(place, 'Check whether a subscription is required. If not, set gateway.key: none.');
+    else if (scope === information) {
+      notes.warnings.add(
+        place,
+        'No subscription is required, so the config has gateway.key: none. Check that this is meant.',
+      );
+    } else notes.warnings.add(place, 'No subscription is required, so calls get in without a valid key.');
   }
   if (!information) return undefined;
-  const given = asText(asObject(information.properties.subscriptionKeyParameterNames).header);
-  const name = notes.plain(given, information.file, "The subscription key's header", 'Set gateway.keyHeader.');
-  if (name === undefined && !api.keys.header) {
-    const remedy = "Set gateway.keyHeader: API Management's default is Ocp-Apim-Subscription-Key.";
-    notes.unsettled.add(information.file, `The subscription key's header is not named. ${remedy}`);
-  }
-  return headerName.safeParse(name).data;
+  const { properties, placeOf } = information;
+  if (properties.subscriptionRequired === false) return { key: 'none' };
+  const given = asText(asObject(properties.subscriptionKeyParameterNames).header);
+  const name = notes.plain(given, placeOf('header'), "The subscription key's header", 'Set gateway.keyHeader.');
+  return { keyHeader: headerName.safeParse(name).data };
 }

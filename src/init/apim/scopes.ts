@@ -1,82 +1,88 @@
 import type { Operation } from '../../description/api.ts';
+import { descendantsOf, type Element, elementsAt } from './element.ts';
 import type { Layout } from './layout.ts';
 import type { Notes } from './notes.ts';
-import { type Element, elementsAt } from './policy-file.ts';
+import { noteUnknown } from './statements.ts';
+import { alternatives, type Step, stepsIn, untilAnswered } from './steps.ts';
 
-/** A policy statement that a request meets on its way to the backend. */
-interface Step {
-  element: Element;
-  /** What decides whether it runs, unless it always does. */
-  condition?: string;
-}
-
+/** The statements that an operation's requests meet. */
 export interface Route {
   operation: Operation;
+  /** On the way to the backend. */
   steps: Step[];
-  /** The statements that run after one of those has refused the request. */
+  /** The inbound ones, for a subscription that belongs to no product. */
+  withoutProduct: Step[];
+  /** On the way back. */
+  outbound: Step[];
+  /** After a statement has refused the request. */
   onError: Step[];
 }
 
-type Section = 'inbound' | 'backend' | 'on-error';
+const SECTIONS = ['inbound', 'backend', 'outbound', 'on-error'] as const;
+type Section = (typeof SECTIONS)[number];
 
-/** Each operation's statements in the order in which they run, with `<base />` and fragments filled in. */
 export function routesOf(operations: Operation[], layout: Layout, notes: Notes): Route[] {
-  const policies = operationPolicies(operations, layout, notes);
-  const expand = (policy: Element | undefined, section: Section, parent: Step[]): Step[] =>
-    policy ? stepsOf(policy, section, parent, layout, notes) : parent;
-  const inSection = (section: Section): ((operation: Operation) => Step[]) => {
-    const global = expand(layout.global, section, []);
-    const products = layout.products.map(({ policy }) => expand(policy, section, global));
-    const api = expand(layout.api, section, products.length > 0 ? acrossProducts(products) : global);
-    return (operation) => expand(policies.get(operation), section, api);
-  };
-  const [inbound, backend, onError] = [inSection('inbound'), inSection('backend'), inSection('on-error')];
-  for (const policy of [layout.global && layout.api, ...policies.values()]) {
-    const section = policy && elementsAt(policy, 'inbound')[0];
-    if (!section || elementsAt(section, 'base').length > 0) continue;
-    notes.warnings.add(section.place, '<inbound> has no <base />, so it inherits nothing, not even a token check.');
-  }
-  return operations.map((operation) => ({
-    operation,
-    steps: [...inbound(operation), ...backend(operation)],
-    onError: onError(operation),
-  }));
+  const own = operationPolicies(operations, layout, notes);
+  const products = layout.products.map(({ policy }) => policy);
+  const policies = [...layout.outer, ...products, layout.api].filter((policy) => policy !== undefined);
+  for (const policy of [...policies, ...own.values()]) noteSections(policy, policy !== policies[0], notes);
+
+  return operations.map((operation) => {
+    const inSection = (section: Section, method: string | undefined, ofProducts = products): Step[] => {
+      const expand = (inherited: Step[], policy: Element | undefined): Step[] => {
+        const element = policy && sectionOf(policy, section);
+        return element ? stepsIn(element, { layout, notes, method, inherited }) : inherited;
+      };
+      const outer = layout.outer.reduce(expand, []);
+      const above = ofProducts.length > 0 ? acrossProducts(ofProducts.map((policy) => expand(outer, policy))) : outer;
+      return untilAnswered([layout.api, own.get(operation)].reduce(expand, above));
+    };
+    const toBackend = (method: string | undefined): Step[] =>
+      untilAnswered([...inSection('inbound', method), ...inSection('backend', method)]);
+    const changesMethod = toBackend(operation.method).some(({ element }) => element.name === 'set-method');
+    const method = changesMethod ? undefined : operation.method;
+    return {
+      operation,
+      steps: toBackend(method),
+      withoutProduct: inSection('inbound', method, []),
+      outbound: inSection('outbound', method),
+      onError: inSection('on-error', method),
+    };
+  });
+}
+
+/** A fragment that is given as a policy stands for its `<inbound>`. */
+function sectionOf(policy: Element, section: Section): Element | undefined {
+  if (policy.name === 'policies') return elementsAt(policy, section)[0];
+  return section === 'inbound' ? policy : undefined;
 }
 
 /** The subscription key decides which product's policy runs. */
 function acrossProducts(products: Step[][]): Step[] {
   const inAll = ({ element }: Step): boolean =>
     products.every((steps) => steps.some((step) => step.element === element));
-  const steps = products.flatMap((own, index) => own.filter((step) => index === 0 || !inAll(step)));
-  return steps.map((step) => (inAll(step) ? step : { ...step, condition: "the subscription's product" }));
+  const particular = products.map((steps) => steps.filter((step) => !inAll(step)));
+  const marked = new Map(alternatives(particular, "the subscription's product").map((step) => [step.element, step]));
+  return products.flatMap((steps, index) =>
+    steps.flatMap((step) => marked.get(step.element) ?? (index === 0 && inAll(step) ? step : [])),
+  );
 }
 
-function stepsOf(policy: Element, section: Section, parent: Step[], layout: Layout, notes: Notes): Step[] {
-  const included = new Set<string>();
-  const flatten = (element: Element, condition?: string): Step[] => {
-    const inner = (of: Element, inherited = condition): Step[] => of.children.flatMap((at) => flatten(at, inherited));
-    if (element.name === 'base') return parent.map((step) => ({ condition, ...step }));
-    if (/^(when|otherwise)$/.test(element.name)) return inner(element, 'a condition');
-    // The statements inside <send-request> and <return-response> are about other messages, and stay out.
-    if (element.name === section || /^(fragment|choose|retry|wait|limit-concurrency)$/.test(element.name))
-      return inner(element);
-    if (element.name !== 'include-fragment') return [condition ? { element, condition } : { element }];
-
-    const remedy = 'Add what it sets to the config.';
-    const id = notes.plain(element.attributes['fragment-id'], element.place, 'The fragment', remedy);
-    const fragment = id === undefined ? undefined : layout.fragment(id);
-    if (id && !fragment) notes.unsettled.add(element.place, `The fragment "${id}" is not among the files. ${remedy}`);
-    if (!fragment) return [{ element }];
-    if (included.has(`${id} ${condition}`)) return [];
-    included.add(`${id} ${condition}`);
-    return flatten(fragment, condition);
-  };
-  if (policy.name !== 'policies') return section === 'inbound' ? flatten(policy) : parent;
-  const [own] = elementsAt(policy, section);
-  if (!own && section === 'inbound') {
+function noteSections(policy: Element, hasParent: boolean, notes: Notes): void {
+  if (policy.name !== 'policies') return;
+  const sections = SECTIONS.map((section) => sectionOf(policy, section));
+  for (const child of policy.children) if (!sections.includes(child)) noteUnknown(child, notes);
+  const [inbound, backend] = sections;
+  const has = (section: Element, names: RegExp): boolean => descendantsOf(section).some(({ name }) => names.test(name));
+  if (!inbound) {
     notes.unsettled.add(policy.place, 'It has no <inbound>. Check that it inherits that section, as was assumed.');
+  } else if (hasParent && !has(inbound, /^base$/)) {
+    notes.warnings.add(inbound.place, '<inbound> has no <base />, so it inherits nothing, not even a token check.');
   }
-  return own ? flatten(own) : parent;
+  if (backend && !has(backend, /^(base|forward-request|include-fragment)$/)) {
+    const effect = "so the backend may never be called, and pentest-only cannot get the backend's 403";
+    notes.unsettled.add(backend.place, `<backend> has no <base /> or <forward-request>, ${effect}.`);
+  }
 }
 
 /** A folder has the operation's id, as it is or as API Management renamed it on import. */

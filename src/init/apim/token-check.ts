@@ -1,25 +1,30 @@
-import { isPentestRole } from '../../identities/pentest.ts';
-import { distinct } from '../../text/lists.ts';
+import { LISTED_CLIENTS, type RequiredRoles, readClaims, requiresAudience } from './claims.ts';
+import { type Element, elementsAt } from './element.ts';
 import type { Notes } from './notes.ts';
-import { type Element, elementsAt } from './policy-file.ts';
+import { noteUnknown } from './statements.ts';
+import type { Step } from './steps.ts';
 
 /** A `validate-jwt` or `validate-azure-ad-token` statement. What only the gateway knows is left out. */
 export interface TokenCheck {
   place: string;
+  /** What decides whether it runs, unless it always does. */
+  condition?: string;
   status?: number;
   message?: string;
-  /** Undefined if it does not ask for the roles claim. */
-  roles?: { names: string[]; complete: boolean; anyOne: boolean };
+  /** Undefined if it does not ask for roles. */
+  roles?: RequiredRoles;
   checksAudience: boolean;
 }
 
-export function isTokenCheck({ name }: Element): boolean {
-  return name === 'validate-jwt' || name === 'validate-azure-ad-token';
-}
+const KNOWN_ATTRIBUTE =
+  /^(id|header-name|query-parameter-name|token-value|failed-validation-(httpcode|error-message)|require-(scheme|signed-tokens|expiration-time)|clock-skew|output-token-variable-name|tenant-id|authentication-endpoint)$/;
+const KNOWN_CHILD =
+  /^(openid-config|issuer-signing-keys|issuers|audiences|required-claims|(client|backend)-application-ids)$/;
 
-export function readTokenCheck(element: Element, notes: Notes): TokenCheck {
-  const { place, attributes } = element;
+export function readTokenCheck({ element, condition }: Step, roleClaim: string | undefined, notes: Notes): TokenCheck {
+  const { place, attributes, children } = element;
   warnOfLaxity(element, notes);
+  noteWhoGetsIn(element, notes);
   const code = notes.plain(
     attributes['failed-validation-httpcode'] ?? '401',
     place,
@@ -28,18 +33,17 @@ export function readTokenCheck(element: Element, notes: Notes): TokenCheck {
   );
   const status = /^[2-5]\d\d$/.test(code ?? '') ? Number(code) : undefined;
   if (code !== undefined && code !== '401') {
-    const effect = status ? `${status}, not 401. The config expects ${status}` : 'a status other than 401';
-    notes.warnings.add(place, `A bad token is refused with ${effect}.`);
+    const expected = status && !condition ? `The config expects ${status}` : 'Set it under expect';
+    notes.warnings.add(place, `A bad token is refused with ${status ?? 'another status'}, not 401. ${expected}.`);
   }
-  if (elementsAt(element, 'client-application-ids', 'application-id').length > 0) {
-    notes.unsettled.add(place, 'Only listed clients get in. Check that valid, no_role and pentest are all listed.');
-  }
-  const audiences = [
-    ...elementsAt(element, 'audiences', 'audience'),
-    ...elementsAt(element, 'backend-application-ids', 'application-id'),
-  ];
+  const strangers = children.filter(({ name }) => !KNOWN_CHILD.test(name));
+  for (const stranger of strangers) noteUnknown(stranger, notes);
+  // A template may put the required claims or the audiences here.
+  const mayHaveMore = strangers.some(({ name }) => name !== 'decryption-keys');
+  const audiences = [...elementsAt(element, 'audiences'), ...elementsAt(element, 'backend-application-ids')];
   return {
     place,
+    condition,
     status,
     message: notes.plain(
       attributes['failed-validation-error-message'],
@@ -47,9 +51,25 @@ export function readTokenCheck(element: Element, notes: Notes): TokenCheck {
       'The message of a refusal',
       'Set gateway.message.',
     ),
-    roles: rolesOf(element, notes),
-    checksAudience: audiences.length > 0,
+    roles:
+      readClaims(element, roleClaim, notes) ?? (mayHaveMore ? { names: [], complete: false, anyOne: true } : undefined),
+    checksAudience: mayHaveMore || requiresAudience(element) || audiences.some((list) => list.children.length > 0),
   };
+}
+
+function noteWhoGetsIn(element: Element, notes: Notes): void {
+  const { place, attributes } = element;
+  for (const list of elementsAt(element, 'client-application-ids')) notes.unsettled.add(list.place, LISTED_CLIENTS);
+  const unknown = Object.keys(attributes).find((name) => !KNOWN_ATTRIBUTE.test(name));
+  if (unknown) notes.unsettled.add(place, `The attribute "${unknown}" is not understood. Check what it changes.`);
+  if ((attributes['clock-skew'] ?? '0') !== '0') {
+    notes.unsettled.add(place, 'clock-skew lets a token in for a while after it expires. Use an older expired_token.');
+  }
+  const tenants = [attributes['tenant-id'], ...elementsAt(element, 'openid-config').map((at) => at.attributes.url)];
+  const isOpen = tenants.some((tenant) => /(^|\/)(common|organizations)(\/|$)/i.test(tenant ?? ''));
+  if (isOpen && elementsAt(element, 'issuers').length === 0) {
+    notes.unsettled.add(place, 'Tokens of any Entra ID tenant may get in. Check that this is meant.');
+  }
 }
 
 function warnOfLaxity({ name, place, attributes }: Element, notes: Notes): void {
@@ -71,31 +91,4 @@ function warnOfLaxity({ name, place, attributes }: Element, notes: Notes): void 
   const off = (value: string): boolean => value === 'false';
   warnIf('require-signed-tokens', 'true', off, 'Unsigned tokens are allowed. Remove require-signed-tokens.');
   warnIf('require-expiration-time', 'true', off, 'Tokens with no expiry are allowed. Remove require-expiration-time.');
-}
-
-function rolesOf(element: Element, notes: Notes): TokenCheck['roles'] {
-  const remedy = 'Add the role to roles.accepted, or set it as roles.pentest.';
-  const claims = elementsAt(element, 'required-claims', 'claim').map((claim) => ({
-    claim,
-    name: notes.plain(claim.attributes.name, claim.place, "A claim's name", 'If it is roles, set roles.accepted.'),
-  }));
-  const own = claims.filter(({ name }) => name?.toLowerCase() === 'roles').map(({ claim }) => claim);
-  const [first] = own;
-  if (!first) return claims.some(({ name }) => !name) ? { names: [], complete: false, anyOne: true } : undefined;
-
-  const values = own
-    .flatMap((claim) => elementsAt(claim, 'value'))
-    .map(({ text, place }) => notes.plain(text, place, 'A role', remedy));
-  const names = distinct(values.filter((value) => value !== undefined));
-  const match = notes.plain(first.attributes.match || 'all', first.place, 'match', 'Check that it is "any".');
-  const anyOne = values.length < 2 || (own.length === 1 && match?.toLowerCase() !== 'all');
-  const complete = values.length > 0 && !values.includes(undefined);
-  if (!anyOne) {
-    notes.warnings.add(first.place, 'A token needs all of these roles, not any one. Use one claim with match="any".');
-  }
-  if (complete && !names.some((role) => isPentestRole(role, undefined))) {
-    const effect = 'so the gateway will refuse the pentest-only token. Add <app registration>.Pentest';
-    notes.warnings.add(first.place, `The pentest role is missing, ${effect}.`);
-  }
-  return { names, complete, anyOne };
 }

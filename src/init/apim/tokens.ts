@@ -3,9 +3,14 @@ import type { Operation } from '../../description/api.ts';
 import { isPentestRole } from '../../identities/pentest.ts';
 import { catalogue } from '../../scenarios/catalogue.ts';
 import { distinct } from '../../text/lists.ts';
+import { roleClaimOf } from './claims.ts';
+import { LOOSE_TEXT } from './directives.ts';
+import { isAnswer, isTokenCheck } from './element.ts';
+import { messageOf } from './message.ts';
 import type { Notes } from './notes.ts';
 import type { Route } from './scopes.ts';
-import { isTokenCheck, readTokenCheck, type TokenCheck } from './token-check.ts';
+import { isGuarded, type Step } from './steps.ts';
+import { readTokenCheck, type TokenCheck } from './token-check.ts';
 
 interface TokenSettings extends Pick<Config, 'roles' | 'expect'> {
   message?: string;
@@ -18,77 +23,76 @@ const TOKEN_SCENARIOS = catalogue([])
   .map(({ id }) => id);
 
 export function tokenSettings(routes: Route[], path: string, notes: Notes): TokenSettings {
-  const guards = routes.map((route) => ({ operation: route.operation, checks: checksOf(route, path, notes) }));
+  const claim = roleClaimOf(routes.flatMap(({ steps }) => steps.map(({ element }) => element).filter(isTokenCheck)));
+  const guards = routes.map((route) => {
+    const all = route.steps
+      .filter(({ element }) => isTokenCheck(element))
+      .map((step) => readTokenCheck(step, claim, notes));
+    noteGaps(route, all, path, notes);
+    const checks = all.filter(({ condition }) => !condition);
+    const doubtful = all.filter(({ condition }) => condition);
+    return { operation: route.operation, checks, refusing: [...refusers(checks), ...doubtful] };
+  });
   const roles = distinct(guards.flatMap(({ checks }) => checks.flatMap((check) => check.roles?.names ?? [])));
   const accepted = roles.filter((role) => !isPentestRole(role, undefined));
   const pentest = roles.filter((role) => !accepted.includes(role));
 
   const expectations = guards.filter(({ checks }) => checks.length > 0).map(({ checks }) => expectationsOf(checks));
   const shared = distinct(expectations.map((expect) => JSON.stringify(expect))).length === 1;
+  const refusing = routes.some(({ steps }) => isGuarded(steps)) ? guards.flatMap((guard) => guard.refusing) : [];
   return {
-    message: messageOf(
-      guards.flatMap(({ checks }) => refusers(checks)),
-      routes,
-      path,
-      notes,
-    ),
-    roles: { accepted, pentest: pentest.length === 1 ? pentest[0] : undefined },
+    message: messageOf(refusing, routes, notes),
+    roles: {
+      accepted,
+      pentest: pentest.length === 1 ? pentest[0] : undefined,
+      claim: claim?.toLowerCase() === 'roles' ? undefined : claim,
+    },
     expect: shared ? expectations[0] : undefined,
     operations: new Map(
       guards.map(({ operation, checks }) => [
         operation,
-        { roles: narrowed(accepted, checks), expect: shared ? undefined : expectationsOf(checks) },
+        { roles: narrowed(accepted, checks, operation, notes), expect: shared ? undefined : expectationsOf(checks) },
       ]),
     ),
   };
 }
 
-/** The checks that every call of the operation must pass. */
-function checksOf({ operation, steps }: Route, path: string, notes: Notes): TokenCheck[] {
-  const checks: TokenCheck[] = [];
-  let unseen = steps.some(({ element }) => element.name === 'include-fragment');
-  for (const { element, condition } of steps.filter((step) => isTokenCheck(step.element))) {
-    const check = readTokenCheck(element, notes);
-    if (!condition) checks.push(check);
-    else {
-      unseen = true;
-      const roles = check.roles?.names.length ? ` It lists ${check.roles.names.join(', ')}.` : '';
-      const remedy = 'Check that no call escapes it, and set roles and gateway.message.';
-      notes.unsettled.add(element.place, `This token check depends on ${condition}. ${remedy}${roles}`);
-    }
+/** Says where a call may get past the token checks, or past their test of its role or audience. */
+function noteGaps({ operation, steps, withoutProduct }: Route, checks: TokenCheck[], path: string, notes: Notes): void {
+  const guarded = isGuarded(steps);
+  for (const { place, condition, roles } of checks) {
+    if (!condition) continue;
+    const lists = roles?.names.length ? ` It lists ${roles.names.join(', ')}.` : '';
+    const remedy = guarded ? 'Set the roles that it asks for.' : 'Check that no call escapes it, and set roles.';
+    notes.unsettled.add(place, `This token check depends on ${condition}. ${remedy}${lists}`);
   }
+  const isUnread = ({ element }: Step): boolean => element.name === 'include-fragment' || element.name === LOOSE_TEXT;
   const [first] = checks;
-  if (!first) {
-    const warning = unseen ? 'No token check is certain to run.' : 'There is no token check in these policies.';
-    notes.warnings.add(path, `${warning} Add validate-jwt, or give the folder that has it.`, operation);
-  } else if (!unseen) {
-    if (!checks.some(({ roles }) => roles)) {
-      notes.warnings.add(
-        first.place,
-        'No role is required. Add the roles claim, with the pentest role among its values.',
-      );
-    }
-    if (!checks.some(({ checksAudience }) => checksAudience)) {
-      notes.warnings.add(first.place, 'The audience is not checked. Add <audiences>.');
-    }
+  if (!first || !guarded) {
+    // A statement that answers in place of the check has its own warning.
+    if (steps.some(({ element, condition }) => isAnswer(element) && !condition)) return;
+    const isDoubtful = first || steps.some(isUnread);
+    const warning = isDoubtful ? 'No token check is certain to run.' : 'There is no token check in these policies.';
+    const remedy = 'Add validate-jwt, or give the folder that has it.';
+    notes.warnings.add(first?.place ?? path, `${warning} ${remedy}`, operation);
+    return;
   }
-  return checks;
-}
-
-/** A wrong message would turn the gateway's own refusals into failures, so a doubtful one is left out. */
-function messageOf(checks: TokenCheck[], routes: Route[], path: string, notes: Notes): string | undefined {
-  const [message, ...others] = distinct(checks.map((check) => check.message));
-  if (others.length > 0) {
-    notes.unsettled.add(path, 'The token checks refuse with different messages, so gateway.message is not set.');
-    return undefined;
+  const isProducts = ({ place }: TokenCheck): boolean => !withoutProduct.some(({ element }) => element.place === place);
+  const withRoles = checks.filter(({ roles }) => roles);
+  const skipped = isGuarded(withoutProduct) ? withRoles.every(isProducts) && withRoles[0] : checks.find(isProducts);
+  if (skipped) {
+    const what = isGuarded(withoutProduct) ? 'the roles' : 'the token';
+    const effect = 'API-scoped, all-APIs and all-access subscriptions skip product policies';
+    notes.warnings.add(skipped.place, `Only a product's policy checks ${what}. ${effect}: move the check to the API.`);
   }
-  const handler = routes
-    .flatMap(({ onError }) => onError)
-    .find(({ element }) => /^(return-response|set-body|set-status|include-fragment)$/.test(element.name));
-  if (!handler || checks.length === 0) return message;
-  const remedy = 'Set gateway.message, and expect if need be, to what a caller with a bad token gets.';
-  notes.unsettled.add(handler.element.place, `<on-error> may replace the gateway's refusals. ${remedy}`);
-  return undefined;
+  if (steps.some(isUnread)) return;
+  if (withRoles.length === 0) {
+    const remedy = 'Add the roles claim, with the pentest role among its values.';
+    notes.warnings.add(first.place, `No role is required by the token check. ${remedy}`);
+  }
+  if (!checks.some(({ checksAudience }) => checksAudience)) {
+    notes.warnings.add(first.place, 'The audience is not checked. Add <audiences>.');
+  }
 }
 
 /** The check that refuses a broken token, and the one that refuses a sound token with no role. */
@@ -103,9 +107,14 @@ function expectationsOf(checks: TokenCheck[]): Record<string, number> {
 }
 
 /** The roles that pass all of an operation's checks, if they are fewer than the API's. */
-function narrowed(accepted: string[], checks: TokenCheck[]): string[] | undefined {
+function narrowed(accepted: string[], checks: TokenCheck[], operation: Operation, notes: Notes): string[] | undefined {
   const lists = checks.flatMap(({ roles }) => roles ?? []);
   if (lists.some(({ anyOne }) => !anyOne)) return undefined;
   const passing = accepted.filter((role) => lists.every(({ names, complete }) => !complete || names.includes(role)));
+  const last = checks.findLast(({ roles }) => roles);
+  if (last && passing.length === 0 && accepted.length > 0) {
+    const notice = 'No single role passes every token check. The valid token needs a role from each of them.';
+    notes.unsettled.add(last.place, notice, operation);
+  }
   return passing.length < accepted.length ? passing : undefined;
 }

@@ -4,7 +4,7 @@ import { SOURCE_FLAGS } from './flags.ts';
 import { say, warnAll } from './output.ts';
 
 const FLAGS = {
-  apim: text("read an API Management policy file, or an API's folder in the APIOps layout"),
+  apim: text("read an API Management policy file, an APIOps export, or one API's folder in it"),
   ci: oneOf(Object.keys(PIPELINES) as (keyof typeof PIPELINES)[], 'write a pipeline too'),
   'allow-refs': SOURCE_FLAGS['allow-refs'],
 };
@@ -12,12 +12,18 @@ const FLAGS = {
 export const initCommand: Command<typeof FLAGS> = {
   name: 'init',
   summary: 'write a config, environments and a pipeline; no file is overwritten',
-  operands: { usage: '<description>', meaning: 'an OpenAPI file or URL', least: 1, most: 1 },
+  operands: {
+    usage: '[description]',
+    meaning: 'an OpenAPI file or URL; an APIOps export has its own',
+    least: 0,
+    most: 1,
+  },
   flags: FLAGS,
   epilogue: `Examples:
   gatefive init openapi.yaml
-  gatefive init apis/users/specification.yaml --apim apis/users --ci azure`,
-  async run({ apim, ci, 'allow-refs': allowRefs }, [description = '']) {
+  gatefive init apis/users/specification.yaml --apim apis/users --ci azure
+  gatefive init --apim artifacts --ci github`,
+  async run({ apim, ci, 'allow-refs': allowRefs }, [description]) {
     const { init } = await import('../init/init.ts');
     const { written, kept, ignored, warnings, unsettled, steps } = await init(description, { apim, ci, allowRefs });
     warnAll(warnings);

@@ -59,23 +59,34 @@ function nameOf(description: string, host: string): string {
   return /^(con|prn|aux|nul|com\d|lpt\d)$/.test(name) ? `${name}-server` : name;
 }
 
+/** A variable as an environment file has it. */
+export interface Entry {
+  key: string;
+  value: string;
+  type: 'secret' | 'default';
+  enabled: boolean;
+}
+
 /** `described` is the base path that the collection uses unless an environment has its own. */
-export function environmentText(
-  { name, url, basePath }: Deployment,
+export function entriesOf(
+  { url, basePath }: Deployment,
   described: string,
   variables: Variable[],
   known: Record<string, string | undefined>,
-): string {
+): Entry[] {
   // Encoded, so that it names no variable.
   const path = basePath.replace(/[{}]/g, encodeURIComponent);
   const values: typeof known = { ...known, base_url: url?.origin, base_path: path };
-  const entries = variables.map(({ name: key, secret, off }) => ({
+  return variables.map(({ name: key, secret, off }) => ({
     key,
     value: values[key] ?? '',
     type: secret ? 'secret' : 'default',
     enabled: key === 'base_path' ? basePath !== described : !off,
   }));
-  return `${JSON.stringify({ name, values: entries, _postman_variable_scope: 'environment' }, null, 2)}\n`;
+}
+
+export function environmentText(name: string, values: Entry[]): string {
+  return `${JSON.stringify({ name, values, _postman_variable_scope: 'environment' }, null, 2)}\n`;
 }
 
 export function dotenvText(secrets: Variable[]): string {

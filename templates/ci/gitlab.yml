@@ -1,49 +1,80 @@
-# Security tests for the API. Add the secrets as masked CI/CD variables, each with its environment's scope:
+# Security tests. Add the secrets that you use as masked CI/CD variables, each with its environment's scope:
 #   __SECRET__
+# A certificate goes in a variable of the type File. For a federated credential, set the client's
+# GATEFIVE_<IDENTITY>_CLIENT_ASSERTION to "gitlab".
 # gatefive is the dev dependency that package-lock.json pins.
-.gatefive:
+#if sub-folder
+# It runs in the folder __FOLDER__.
+#end
+.__NAME__:
   image: node:22
   before_script:
+    #if sub-folder
+    - cd ./__FOLDER__
+    #end
     - npm ci
 
-.gatefive-environments: &environments __ENVIRONMENTS__
+.__NAME__-environments: &environments __ENVIRONMENTS__
 
-gatefive-collection:
-  extends: .gatefive
+__NAME__-collection:
+  extends: .__NAME__
   needs: []
   script:
-    - node_modules/.bin/gatefive generate --check__FLAGS__
+    - __GATEFIVE__ generate --check__FLAGS__
 
 # Nothing waits for this job, so a design finding never holds up the security run.
-gatefive-lint:
-  extends: .gatefive
+__NAME__-lint:
+  extends: .__NAME__
   needs: []
   script:
-    - node_modules/.bin/gatefive lint__LINT_FLAGS__
+    - __GATEFIVE__ lint__LINT__
 
-gatefive-security:
-  extends: .gatefive
-  needs: [gatefive-collection]
+__NAME__-security:
+  extends: .__NAME__
+  #if one-api
+  needs: [__NAME__-collection]
+  #end
+  #if estate
+  # This job waits for no other, so one broken API does not keep the rest from being tested.
+  needs: []
+  #end
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   parallel:
     matrix:
       - ENVIRONMENT: *environments
+        #if one-api
         # List more parts for a large API, or just 1/1 for a small one.
         SHARD: [1/2, 2/2]
+        #end
   environment:
     name: $ENVIRONMENT
     action: verify
+  # The ID token lives as long as this timeout. Without one it may live only five minutes.
+  timeout: 1h
+  id_tokens:
+    GITLAB_ID_TOKEN:
+      aud: api://AzureADTokenExchange
   script:
-    - node_modules/.bin/gatefive run --env "$ENVIRONMENT" --shard "$SHARD"__FLAGS__
+    - if [ "$__IDENTITY___CLIENT_ASSERTION" = gitlab ]; then export __IDENTITY___CLIENT_ASSERTION="$GITLAB_ID_TOKEN"; fi
+    #if estate
+    - __GATEFIVE__ run --env "$ENVIRONMENT" --report-dir out/reports__FLAGS__
+  artifacts:
+    when: always
+    paths: [__REPORTS__]
+    reports:
+      junit: __REPORTS__/*/junit.xml
+    #end
+    #if one-api
+    - __GATEFIVE__ run --env "$ENVIRONMENT" --shard "$SHARD"__FLAGS__
   artifacts:
     when: always
     expire_in: 1 week
-    paths: [out/reports]
+    paths: [__REPORTS__]
 
-gatefive-report:
-  extends: .gatefive
-  needs: [gatefive-security]
+__NAME__-report:
+  extends: .__NAME__
+  needs: [__NAME__-security]
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       when: always
@@ -51,9 +82,10 @@ gatefive-report:
     matrix:
       - ENVIRONMENT: *environments
   script:
-    - node_modules/.bin/gatefive report out/reports/*/"$ENVIRONMENT"/shard-*/report.json --report-dir out/reports/merged
+    - __GATEFIVE__ report out/reports/*/"$ENVIRONMENT"/shard-*/report.json --report-dir out/reports/merged
   artifacts:
     when: always
-    paths: [out/reports/merged]
+    paths: [__REPORTS__/merged]
     reports:
-      junit: out/reports/merged/junit.xml
+      junit: __REPORTS__/merged/junit.xml
+    #end

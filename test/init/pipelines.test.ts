@@ -1,12 +1,13 @@
 import { exec } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { PIPELINES } from '../../src/init/pipelines.ts';
 import { ROOT, readData, USERS_DESCRIPTION } from '../support/files.ts';
+import { gatefive } from '../support/processes.ts';
 import { mockStack } from '../support/servers.ts';
-import { initIn, USERS_POLICIES } from './project.ts';
+import { initIn, initInRepository, USERS_POLICIES } from './project.ts';
 
 const servers = [
   { url: 'https://a.example.com', description: 'Test' },
@@ -64,4 +65,60 @@ test("a project's own pipeline is kept, and the jobs go beside it", async () => 
   expect(after['.gitlab-ci.gatefive.yml']).toContain('gatefive-security:');
   expect(stdout).toContain('the jobs are in .gitlab-ci.gatefive.yml');
   expect(stdout).toContain('git add -f out/user-service.postman_collection.json');
+});
+
+test('each pipeline hands certificates and federated credentials to the run', async () => {
+  const [github, azure, gitlab] = await Promise.all(
+    Object.entries(PIPELINES).map(async ([ci, { file }]) => (await initIn(['--ci', ci])).read(file)),
+  );
+  const names = ['VALID_CLIENT_CERTIFICATE', 'PENTEST_CLIENT_CERTIFICATE_KEY', 'NO_ROLE_CLIENT_ASSERTION'];
+  const wanted = expect.arrayContaining(names.map((name) => `GATEFIVE_${name}`));
+  const envOf = ({ steps }) => steps.find(({ env }) => env).env;
+
+  expect(Object.keys(envOf(github.jobs.security))).toEqual(wanted);
+  expect([github.permissions, github.jobs.security.permissions]).toEqual([
+    { contents: 'read' },
+    { contents: 'read', 'id-token': 'write' },
+  ]);
+
+  const within = (loop) => Object.values(loop)[0][0];
+  const azureEnv = envOf(within(within(azure.jobs[2])));
+  expect(Object.keys(azureEnv)).toEqual(wanted);
+  expect(azureEnv).toMatchObject({
+    SYSTEM_ACCESSTOKEN: '$(System.AccessToken)',
+    GATEFIVE_VALID_SERVICE_CONNECTION: '$(GATEFIVE_VALID_SERVICE_CONNECTION)',
+  });
+
+  const { id_tokens: tokens, script } = gitlab['gatefive-security'];
+  const env = {
+    [Object.keys(tokens)[0]]: 'the-id-token',
+    GATEFIVE_VALID_CLIENT_ASSERTION: 'gitlab',
+  };
+  const show = 'echo "$GATEFIVE_VALID_CLIENT_ASSERTION,$GATEFIVE_PENTEST_CLIENT_ASSERTION"';
+  const { stdout } = await promisify(exec)([...script.slice(0, -1), show].join('\n'), { env });
+  expect(stdout).toBe('the-id-token,\n');
+});
+
+test.each([
+  ['github', 'working-directory: ./services/users'],
+  ['azure', 'workingDirectory: ./services/users'],
+  ['gitlab', 'cd ./services/users'],
+])("from a sub-folder, the %s pipeline goes to the repository's root", async (ci, entering) => {
+  const files = { 'package-lock.json': {}, 'services/users/openapi.json': readData(USERS_DESCRIPTION) };
+  const { after, read } = await initInRepository(['openapi.json', '--ci', ci], files, 'services/users');
+  const { file } = PIPELINES[ci];
+  expect(read(file)).toBeTypeOf('object');
+  expect(after[`services/users/${file}`]).toBeUndefined();
+  expect(after[file]).toContain(entering);
+  expect(after[file]).toContain(' ../../node_modules/.bin/gatefive run');
+  expect(after[file]).toContain('services/users/out/reports/merged');
+  expect(after[file]).not.toMatch(/__|#if|#end/);
+});
+
+test("a second folder's jobs go beside the first's, and a repeated init adds nothing", async () => {
+  const description = readData(USERS_DESCRIPTION);
+  const args = ['openapi.json', '--ci', 'github'];
+  const { root } = await initInRepository(args, { 'a/openapi.json': description, 'b/openapi.json': description }, 'a');
+  for (const folder of ['b', 'b', 'a']) await gatefive(['init', ...args], { cwd: join(root, folder) });
+  expect(readdirSync(join(root, '.github/workflows')).sort()).toEqual(['gatefive.gatefive-b.yml', 'gatefive.yml']);
 });

@@ -17,6 +17,33 @@ export async function initIn(flags = [], files = {}, changes = {}) {
   };
 }
 
+/** The files of an API in an APIOps export, with one operation, a token check and a backend of its own. */
+export function exportedApi(folder, server = 'https://gateway.test.example.com') {
+  const name = folder.split('/').at(-1).toLowerCase();
+  const roles = ['Read', 'Pentest'].map((role) => `<value>${name}.${role}</value>`).join('');
+  return {
+    [`${folder}/specification.json`]: {
+      openapi: '3.0.1',
+      info: { title: 'The same title', version: '1' },
+      servers: [{ url: `${server}/${name}` }],
+      paths: { '/items': { get: { responses: { 200: { description: 'ok' } } } } },
+    },
+    [`${folder}/apiInformation.json`]: { properties: { path: name, serviceUrl: `https://${name}.example.com` } },
+    [`${folder}/policy.xml`]: `<policies><inbound><validate-jwt require-scheme="Bearer">
+      <audiences><audience>a</audience></audiences>
+      <required-claims><claim name="roles" match="any">${roles}</claim></required-claims>
+    </validate-jwt></inbound></policies>`,
+  };
+}
+
+/** Runs `init` in a folder of a new git repository. Paths in the result are from the repository's root. */
+export async function initInRepository(args, files, folder = '.') {
+  const root = folderWith({ '.git/HEAD': '', [`${folder}/README.md`]: '', ...files });
+  const before = contentsOf(root);
+  const outcome = await gatefive(['init', ...args], { cwd: join(root, folder) });
+  return { ...outcome, root, before, after: contentsOf(root), read: (file) => readData(join(root, file)) };
+}
+
 /** By path: a file's text, or null for a folder. */
 export function contentsOf(folder) {
   const textOf = (path) => (statSync(path).isDirectory() ? null : readFileSync(path, 'utf8'));

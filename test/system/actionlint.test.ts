@@ -1,11 +1,18 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { initIn } from '../init/project.ts';
+import { exportedApi, initInRepository } from '../init/project.ts';
 
-const installed = spawnSync('actionlint', ['-version']).status === 0;
+const files = { ...exportedApi('export/apis/orders'), ...exportedApi('export/apis/users') };
 
-test.runIf(installed)('the GitHub workflow passes actionlint', async () => {
-  const { cwd } = await initIn(['--ci', 'github']);
-  const { status, stdout } = spawnSync('actionlint', ['.github/workflows/gatefive.yml'], { cwd, encoding: 'utf8' });
+test.each([
+  ['one API', 'export/apis/orders', '.'],
+  ['one API in a sub-folder', '../export/apis/orders', 'security'],
+  ['an estate', 'export', '.'],
+  ['an estate in a sub-folder', '../export', 'security'],
+])('the GitHub workflow for %s passes actionlint', async (_, apim, folder) => {
+  const { root } = await initInRepository(['--apim', apim, '--ci', 'github'], files, folder);
+  const options = { cwd: root, encoding: 'utf8' };
+  const { error, status, stdout } = spawnSync('actionlint', ['.github/workflows/gatefive.yml'], options);
+  expect(error, 'actionlint must be on the PATH; conda-forge has it').toBeUndefined();
   expect([stdout, status]).toEqual(['', 0]);
 });

@@ -28,7 +28,7 @@ const CLIENT_CLAIM = /^(azp|appid|client_?id|cid)$/i;
 const ROLE = /^[\p{L}\p{N}/][\p{L}\p{N}\p{M}._:/@+=&*| -]*(?<=[\p{L}\p{N}\p{M}*])$/u;
 /** What samples put where a role belongs, as lower-case words. */
 const STAND_IN =
-  /^your | here$|placeholder|\b(replace|change) ?(me|with|this)\b|^(todo|tbd)$|\bx{3,}\b|^0{8} 0{4} |^(app )?(role|scope|group|claim) (name|id|value)$/;
+  /\byour\b| here$|placeholder|\b(replace|change) ?(me|with|this)\b|^(todo|tbd)$|\bx{3,}\b|^0{8} 0{4} |^(app )?(role|scope|group|claim) (name|id|value)$/;
 
 /** The one claim in which these token checks ask for roles, if they ask for any. */
 export function roleClaimOf(checks: Element[]): string | undefined {

@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import { DEFAULT_CONFIG, descriptionSource, loadConfig } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import { validateConfig } from '../config/validate.ts';
+import type { Api } from '../description/api.ts';
+import { GatefiveError } from '../errors.ts';
+import { parseData } from '../files/parse.ts';
+import { type Variable, variablesOf } from '../postman/variables.ts';
+import { makePlan, type Plan } from '../scenarios/plan.ts';
+import { isWebAddress } from '../text/http.ts';
+import type { Policies } from './apim/policies.ts';
+import { BASELINE } from './ci.ts';
+import { configText, pruned, schemaAddress } from './config-text.ts';
+import { type Deployment, deploymentsOf } from './environments.ts';
+import { configSteps, keyPlaceOf, suggestionSteps } from './next-steps.ts';
+import { pathFrom } from './repository.ts';
+import { suggestionsFor } from './suggestions.ts';
+
+export interface ApiSource {
+  api: Api;
+  /** A URL, or a path from the working directory. */
+  description: string;
+  policies?: Policies;
+  /** Where the config goes. */
+  folder: string;
+  name: string;
+  hasPipeline: boolean;
+}
+
+/** One API's config, and what the files that it shares with others need to know. */
+export interface ApiSetup {
+  description: string;
+  configFile: string;
+  configText: string;
+  plan: Plan;
+  deployments: Deployment[];
+  variables: Variable[];
+  /** The values of variables that the policies give. */
+  known: { backend_url?: string; backend_credential?: string };
+  warnings: string[];
+  /** What the policies leave to the user. */
+  unsettled: string[];
+  steps: string[];
+}
+
+const CERTIFICATE: Variable = {
+  name: 'backend_certificate',
+  meaning: "Optional. The gateway's client certificate with its key, as PEM text or a file, to confirm a refusal.",
+  secret: true,
+};
+
+export async function setUpApi(source: ApiSource): Promise<ApiSetup> {
+  const { api, description, policies, folder, name, hasPipeline } = source;
+  const configFile = posix.join(folder, DEFAULT_CONFIG);
+  const deployments = deploymentsOf(api);
+  const { known, unsettled } = backendOf(policies, deployments);
+  const suggestions = suggestionsFor(api);
+
+  const learnt = pruned(policies?.config) as Config | undefined;
+  const fresh: Config = {
+    description: isWebAddress(description) ? description : pathFrom(folder, description),
+    name,
+    ...learnt,
+    ...(hasPipeline && { lint: { baseline: BASELINE } }),
+  };
+  const text = configText(fresh, {
+    schema: schemaAddress(folder, hasPipeline),
+    unsettled,
+    keyPlace: keyPlaceOf(api, fresh),
+    operation: api.operations[0]?.name ?? '',
+    suggestions,
+  });
+  const kept = existsSync(configFile) ? await keptConfig(configFile, description) : undefined;
+  const config = kept ?? { ...validateConfig(parseData(text, configFile, 'config'), configFile), file: configFile };
+  const plan = makePlan(api, config, {});
+
+  const listed = variablesOf(plan);
+  const certified = known.backend_credential === 'certificate' && !listed.some((one) => one.name === CERTIFICATE.name);
+  return {
+    description,
+    configFile,
+    configText: text,
+    plan,
+    deployments,
+    variables: certified ? [...listed, CERTIFICATE] : listed,
+    known,
+    warnings: [...api.warnings, ...(policies?.warnings ?? [])],
+    unsettled,
+    steps: [
+      ...configSteps(configFile, kept, policies && (learnt ?? {})),
+      ...suggestionSteps(configFile, plan, suggestions),
+    ],
+  };
+}
+
+/** The project's own config, which the other files must agree with. */
+async function keptConfig(file: string, description: string): Promise<Config> {
+  const config = await loadConfig(file);
+  const own = config.description === undefined ? description : descriptionSource(undefined, config);
+  if ((isWebAddress(own) ? own : pathFrom('.', own)) === description) return config;
+  throw new GatefiveError('config', `it is for another description than ${description}`, {
+    file,
+    place: 'description',
+    remedy: 'Run init in a folder of its own for each API.',
+  });
+}
+
+/** Policies describe one deployment, and another environment's tokens must not go to its backend. */
+function backendOf(policies: Policies | undefined, deployments: Deployment[]) {
+  const { backendUrl, backendCredential, unsettled = [] } = policies ?? {};
+  const oneGateway = new Set(deployments.map(({ url }) => url?.hostname)).size === 1;
+  const remedy = 'Set it as backend_url in the environment that these policies are for.';
+  return {
+    known: { backend_url: oneGateway ? backendUrl : undefined, backend_credential: backendCredential },
+    unsettled: backendUrl && !oneGateway ? [...unsettled, `The backend is at ${backendUrl}. ${remedy}`] : unsettled,
+  };
+}

@@ -1,0 +1,49 @@
+import type { Api, Operation } from '../description/api.ts';
+import { nodeAt } from '../description/pointer.ts';
+import { mayHaveEffects } from '../requests/effectful-reads.ts';
+import { asArray, asObject, type Json } from '../text/json.ts';
+import { distinct, groupBy } from '../text/lists.ts';
+
+/** What a description hints at, and only the user can confirm. */
+export interface Suggestions {
+  publicOperations: Operation[];
+  effectfulReads: Operation[];
+  /** The path parameters that most operations share, the commonest first. */
+  sharedParameters: { name: string; count: number }[];
+}
+
+const MOST_PARAMETERS = 5;
+
+export function suggestionsFor(api: Api): Suggestions {
+  return {
+    publicOperations: declaredPublic(api),
+    effectfulReads: api.operations.filter(mayHaveEffects),
+    sharedParameters: sharedParameters(api.operations),
+  };
+}
+
+function declaredPublic({ operations, root }: Api): Operation[] {
+  const securityOf = ({ document, pointer }: Operation): Json | undefined =>
+    asObject(nodeAt(document.data, pointer)).security ?? asObject(root.data).security;
+  const isEmpty = (requirement: Json): boolean => Object.keys(asObject(requirement)).length === 0;
+  const usesSecurity = operations.some((operation) => !asArray(securityOf(operation)).every(isEmpty));
+  return operations.filter((operation) => {
+    const security = securityOf(operation);
+    // A description that never mentions security says nothing by leaving it out.
+    return Array.isArray(security) ? security.length === 0 || security.some(isEmpty) : usesSecurity;
+  });
+}
+
+function sharedParameters(operations: Operation[]): Suggestions['sharedParameters'] {
+  const uses = operations.flatMap(({ path }) =>
+    [...path.matchAll(/(?<=([^/]*)\/)\{([^{}]+)\}/g)].map(([, collection, name = '']) => ({ collection, name })),
+  );
+  // One value cannot serve an {id} that stands for a user in one path and for an order in another.
+  const isAmbiguous = (name: string, own: typeof uses): boolean =>
+    /^(id|uuid|key|name)$/i.test(name) && distinct(own.map(({ collection }) => collection)).length > 1;
+  return [...groupBy(uses, ({ name }) => name)]
+    .filter(([name, own]) => own.length > 1 && !isAmbiguous(name, own))
+    .map(([name, own]) => ({ name, count: own.length }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MOST_PARAMETERS);
+}

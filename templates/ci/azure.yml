@@ -40,7 +40,6 @@ jobs:
         #if sub-folder
         workingDirectory: ./__FOLDER__
         #end
-
   # Nothing waits for this job, so a design finding never holds up the security run.
   - job: lint
     steps:

@@ -74,7 +74,7 @@ jobs:
       #end
       #if estate
       - run: __GATEFIVE__ run --env "$ENVIRONMENT" --report-dir out/reports__FLAGS__
-      #end
+        #end
         env:
           ENVIRONMENT: ${{ matrix.environment }}
           #if one-api

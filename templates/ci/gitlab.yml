@@ -59,19 +59,22 @@ __NAME__-security:
     - if [ "$__IDENTITY___CLIENT_ASSERTION" = gitlab ]; then export __IDENTITY___CLIENT_ASSERTION="$GITLAB_ID_TOKEN"; fi
     #if estate
     - __GATEFIVE__ run --env "$ENVIRONMENT" --report-dir out/reports__FLAGS__
-  artifacts:
-    when: always
-    paths: [__REPORTS__]
-    reports:
-      junit: __REPORTS__/*/junit.xml
     #end
     #if one-api
     - __GATEFIVE__ run --env "$ENVIRONMENT" --shard "$SHARD"__FLAGS__
+    #end
   artifacts:
     when: always
+    #if one-api
     expire_in: 1 week
+    #end
+    #if estate
+    reports:
+      junit: __REPORTS__/*/junit.xml
+    #end
     paths: [__REPORTS__]
 
+#if one-api
 __NAME__-report:
   extends: .__NAME__
   needs: [__NAME__-security]
@@ -88,4 +91,4 @@ __NAME__-report:
     paths: [__REPORTS__/merged]
     reports:
       junit: __REPORTS__/merged/junit.xml
-    #end
+#end

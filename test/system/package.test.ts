@@ -63,7 +63,7 @@ test("the library works, prints nothing, and has types that need no package of t
     import { type LintFinding, GatefiveError, generate, lint, type Report, run } from 'gatefive';
     const config = ${JSON.stringify(join(installed, 'examples/users/gatefive.config.yaml'))};
     const { collection } = await generate({ config });
-    await generate({ description: { openapi: '3.1.0', info: { title: 'A', version: '1' }, paths: { '/a': { get: { responses: {} } } } } });
+    await lint({ config, description: { openapi: '3.1.0', info: { title: 'A', version: '1' }, paths: { '/a': { get: { responses: {} } } } } });
     const findings: LintFinding[] = await lint({ config });
     const report: Report = await run({ config, env: { name: 'blank', values: {} } });
     // @ts-expect-error: a wrong option is a type error.

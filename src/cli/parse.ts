@@ -41,7 +41,8 @@ export async function runCommandLine(commands: Command[], words: string[]): Prom
     .middleware(({ help }) => void (help && parser.showHelp(say)), true)
     .fail((problem, error) => {
       if (error && error.name !== 'YError') throw error;
-      throw usageError(problem.replace(/\s*\n\s*/g, ' '));
+      // yargs writes several lines, and quotes each choice of a flag.
+      throw usageError(problem.replace(/\s*\n\s*/g, ' ').replaceAll('"', ''));
     });
   for (const command of commands) register(parser, command);
 

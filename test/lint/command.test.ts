@@ -120,7 +120,7 @@ test.each([
   [['--update-baseline'], 'no baseline to update'],
   [['--baseline', 'absent.json'], 'absent.json: no such baseline'],
   [['--baseline', 'openapi.yaml', '--update-baseline'], 'openapi.yaml: not a lint baseline'],
-  [['--format', 'xml'], '"text", "json", "sarif"'],
+  [['--format', 'xml'], 'text, json, sarif'],
 ])('refuses %j, and changes nothing', async (args, wanted) => {
   const cwd = folderWith({ 'openapi.yaml': FLAWED, 'typo.yaml': { lint: { rules: { 'sort-fromat': 'off' } } } });
   expect(await lintIn(cwd, 'openapi.yaml', ...args)).toMatchObject({

@@ -18,6 +18,7 @@ import { type Field, recordOf } from './wording.ts';
 
 /** Longer lists start folded. */
 const MOST_UNFOLDED = 12;
+const MOST_UNFOLDED_LINES = 25;
 
 /** One file that needs no network. It is readable without its script, which adds the filters and the details. */
 export function* htmlReport(report: Report, closing: Closing): Iterable<string> {
@@ -51,7 +52,7 @@ function* bodyOf(report: Report, closing: Closing): Iterable<Markup> {
   yield headerOf(report, closing, findings.length);
   yield markup`<main>\n`;
   for (const section of sections) if (section.urgent) yield sectionOf(section);
-  yield adviceOf(report);
+  yield* adviceOf(report);
   yield filterControls(report);
   yield* matrices(report, places);
   if (findings.length > 0) yield markup`<h2 id="findings">Findings</h2>\n`;
@@ -73,15 +74,21 @@ function headerOf(report: Report, { conclusion, word, why }: Closing, findings: 
 </header>\n`;
 }
 
-function adviceOf(report: Report): Markup {
+function adviceOf(report: Report): Markup[] {
   const { causes, others } = causesOf(report);
   const config = configBlock(report);
   const items = causes.map((cause) => markup`<li>${causeText(cause)}</li>`);
   const rest = others > 0 && markup`<li>… and ${counted(others, 'smaller cause')}, under Findings.</li>`;
-  return markup`${causes.length > 0 && markup`<section class="card"><h3>Causes, largest first</h3><ul>${items}${rest}</ul></section>\n`}${
-    config &&
-    markup`<section class="card" id="config"><h3>Config to paste</h3><pre class="copyable">${config}</pre></section>\n`
-  }`;
+  const lines = config?.split('\n').length ?? 0;
+  const block = markup`<pre class="copyable">${config}</pre>`;
+  const shown =
+    lines > MOST_UNFOLDED_LINES ? markup`<details><summary>Show all ${lines} lines</summary>${block}</details>` : block;
+  return [
+    ...(causes.length > 0
+      ? [markup`<section class="card"><h3>Causes, largest first</h3><ul>${items}${rest}</ul></section>\n`]
+      : []),
+    ...(config ? [markup`<section class="card" id="config"><h3>Config to paste</h3>${shown}</section>\n`] : []),
+  ];
 }
 
 /** The counts are also the legend and the filter by verdict. */

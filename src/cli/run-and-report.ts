@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { besideConfig, loadConfig } from '../config/load.ts';
 import { GatefiveError } from '../errors.ts';
@@ -75,5 +75,11 @@ function interruptionSignal(): AbortSignal {
   // A closed terminal may send its signal more than once, and every write to it fails.
   process.on('SIGINT', stopOrLeave).on('SIGTERM', stopOrLeave).on('SIGHUP', stop);
   process.stderr.on('error', () => {});
+  // As it exits, Node restores the settings of each terminal that it still has open, and aborts if one is gone.
+  process.once('SIGHUP', () =>
+    process.once('exit', () => {
+      for (const descriptor of [0, 1, 2]) closeSync(descriptor);
+    }),
+  );
   return interruption.signal;
 }

@@ -7,7 +7,7 @@ export default defineConfig({
     include: [process.argv.includes('system') ? 'test/system/**/*.test.ts' : 'test/!(system)/**/*.test.ts'],
     // Newman idles for half of its time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
-    testTimeout: 120_000,
+    testTimeout: 90_000,
     hookTimeout: 120_000,
   },
 });

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { buildCollectionScript } from './collection-script.js';
 
 const root = fileURLToPath(new URL('../', import.meta.url));
 const common = { absWorkingDir: root, bundle: true, logLevel: 'warning' };
@@ -15,23 +16,12 @@ await Promise.all([
   build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, format: 'esm', splitting: true, packages: 'external' }),
   build({
     ...forNode,
-    entryPoints: { index: 'src/index.ts', worker: 'src/run/worker.ts' },
+    entryPoints: { index: 'src/index.ts', worker: 'src/hosts/newman/worker.ts' },
     format: 'esm',
     splitting: true,
     packages: 'external',
   }),
-  // The collection's scripts. Newman copies and compiles them for each request, so they are packed, with their names kept.
-  build({
-    ...common,
-    entryPoints: ['templates/scripts/prerequest.ts', 'templates/scripts/test.ts'],
-    outdir: 'dist/scripts',
-    format: 'iife',
-    target: 'es2020',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 120,
-    banner: { js: "// Built from templates/scripts/ in gatefive's repository, which is the place to read it." },
-  }),
+  buildCollectionScript(root),
   // The HTML report's script and styles.
   build({
     ...common,

@@ -128,6 +128,13 @@ components:
         - type: object
           properties:
             id: { type: string, format: uuid, readOnly: true }
+            role: { type: string, enum: [member, admin], readOnly: true }
+            manager:
+              {
+                type: string,
+                readOnly: true,
+                description: "The person who created the user. No other person may reach it.",
+              }
   responses:
     User:
       description: The user.

@@ -1,7 +1,7 @@
 import type { InferredOptionTypes } from 'yargs';
 import { GatefiveError } from '../errors.ts';
 import type { RunOptions } from '../run/options.ts';
-import { type Command, number, repeatable, text, toggle } from './command.ts';
+import { type Command, number, oneOf, repeatable, text, toggle } from './command.ts';
 import { DESCRIPTION, PLAN_FLAGS, planOptions, REPORT_FLAGS } from './flags.ts';
 import { say, warnAll } from './output.ts';
 
@@ -12,6 +12,7 @@ const FLAGS = {
   ...REPORT_FLAGS,
   baseline: text("the file of known failures, which do not decide the exit code (default: the config's)"),
   'update-baseline': toggle('write the present failures to the baseline, and exit 0'),
+  runner: oneOf(['newman', 'direct'], 'what sends the requests; direct is faster (default: newman)'),
   'dry-run': toggle('list the requests, and send nothing'),
   workers: number('how many operations run side by side (default: 4)'),
   shard: text('run one of n parts, as i/n'),
@@ -19,14 +20,14 @@ const FLAGS = {
   'ca-file': text('trust the certificate authorities in this PEM file too'),
   insecure: toggle('accept any server certificate'),
   timeout: number('the seconds that a request may take (default: 20)'),
-  'max-response': number('the megabytes that a response may have (default: 10)'),
+  'max-response': number('the megabytes of a response that are read (default: 10)'),
   'rate-limit': text('the most requests a second'),
   header: repeatable('add a header to every request to the API, as "Name: value"'),
 };
 
 export const runCommand: Command<typeof FLAGS> = {
   name: 'run',
-  summary: 'run the scenarios with Newman, and report',
+  summary: 'run the scenarios, and report',
   operands: DESCRIPTION,
   flags: FLAGS,
   epilogue: `Examples:
@@ -57,6 +58,7 @@ function runOptions(description: string | undefined, flags: InferredOptionTypes<
     ...planOptions(description, flags),
     env,
     variables,
+    runner: flags.runner,
     workers,
     shard,
     proxy,
@@ -83,13 +85,22 @@ function nameAndValue(pair: string, index: number): [string, string] {
 
 async function dryRun(options: RunOptions): Promise<void> {
   const { preview } = await import('../run/preview.ts');
-  const { requests, warnings } = await preview(options);
+  const { requests, alsoWrites, effectfulReads, warnings } = await preview(options);
   warnAll(warnings);
   const width = (key: 'scenario' | 'identity'): number =>
     requests.reduce((most, request) => Math.max(most, request[key].length), 0);
   const [scenarios, identities] = [width('scenario'), width('identity')];
   for (const { scenario, identity, method, url, note } of requests) {
     say(`${scenario.padEnd(scenarios)}  ${identity.padEnd(identities)}  ${method} ${url}${note ? `  (${note})` : ''}`);
+  }
+  if (alsoWrites.length > 0) say(['\nThese may be written to as well:', ...alsoWrites].join('\n  '));
+  if (effectfulReads.length > 0) {
+    say('\nThese reads may have effects, going by their description. To hold one back, add its line to the config:');
+    say(
+      ['operations:', ...effectfulReads.map((name) => `  ${JSON.stringify(name)}: { changesNothing: false }`)].join(
+        '\n',
+      ),
+    );
   }
   say(`\n${requests.length} checks; nothing was sent. A run adds calls for tokens, controls and test data.`);
 }

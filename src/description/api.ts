@@ -9,8 +9,8 @@ export interface Api {
   hash(): string;
   /** Server URLs with their variables filled in. Nothing is ever sent to them. */
   servers: { url: string; description?: string }[];
-  /** Where the description says that an API key goes. */
-  keys: { header?: string; query?: string };
+  /** Where the description says that the gateway's key goes. `passedOver` names API keys that are not evidently that. */
+  keys: { header?: string; query?: string; passedOver?: string[] };
   operations: Operation[];
   /** Faults in the description that were passed over. */
   warnings: string[];
@@ -56,10 +56,12 @@ export interface Operation {
   body?: { required: boolean; content: Media[] };
   /** The documented responses by status, unresolved. */
   responses: JsonObject;
+  /** The media types of its answers, where Swagger 2.0 gives them for the whole operation. */
+  produces?: Json;
   /** From the `x-roles` extension. */
   roles?: string[];
-  /** The scopes of the operation's security requirements. */
-  scopes: string[];
+  /** The scopes of each of its security requirements. Any one requirement gives access, with all of its scopes. */
+  scopes: string[][];
   /** Where the operation is written. */
   document: Document;
   pointer: string;
@@ -69,6 +71,7 @@ export interface Parameter {
   name: string;
   in: 'path' | 'query' | 'querystring' | 'header' | 'cookie';
   required: boolean;
+  description?: string;
   style?: string;
   explode?: boolean;
   allowReserved?: boolean;

@@ -18,22 +18,31 @@ export function readKeys(data: JsonObject, { tryResolve }: References, warn: (wa
       const place = asText(scheme.in)?.toLowerCase();
       if (asText(scheme.type)?.toLowerCase() !== 'apikey' || TAKEN.test(name)) return [];
       if (place !== 'header' && place !== 'query') return [];
-      if (SENDABLE[place].test(name)) return { name, place, likeness: likeness(`${id} ${name}`), id };
+      if (SENDABLE[place].test(name)) return { name, place, likeness: likeness(id, name), id };
       warn(`The key's name in the security scheme "${id}" cannot be sent. Set gateway.keyHeader in the config.`);
       return [];
     })
     .sort((a, b) => b.likeness - a.likeness || Number(required.includes(b.id)) - Number(required.includes(a.id)));
-  // A header is used before a query, so one that is less like a subscription key must not be offered.
-  const subscription = schemes[0]?.likeness === SUBSCRIPTION;
+  // A key with a name that says nothing counts only if the description has no other credential at all.
+  const isAlone = Object.keys(asObject(declared)).length === 1;
+  const least = schemes[0]?.likeness === SUBSCRIPTION || !isAlone ? SOME_KEY : UNTELLING;
   const named = (place: string): string | undefined =>
-    schemes.find((scheme) => scheme.place === place && (!subscription || scheme.likeness > 0))?.name;
-  return { header: named('header'), query: named('query') };
+    schemes.find((scheme) => scheme.place === place && scheme.likeness >= (place === 'query' ? SOME_KEY : least))?.name;
+  const keys = { header: named('header'), query: named('query') };
+  return (keys.header ?? keys.query) || schemes.length === 0
+    ? keys
+    : { ...keys, passedOver: schemes.map(({ name }) => name) };
 }
 
-const SUBSCRIPTION = 2;
+/** How much a scheme's id and name say that it is the gateway's key. */
+const [SOMETHING_ELSE, UNTELLING, SOME_KEY, SUBSCRIPTION] = [-1, 0, 1, 2];
 
-function likeness(words: string): number {
+function likeness(id: string, name: string): number {
+  const words = `${id} ${name}`;
   if (/subscription|apim/i.test(words)) return SUBSCRIPTION;
-  if (/functions?[-_]?key|token|bearer|jwt|csrf|xsrf|session/i.test(words)) return -1;
-  return /api[-_]?key/i.test(words) ? 1 : 0;
+  // The backend's own key, a user's session, or a header that acts as another user.
+  const isOther =
+    /function|token|bearer|jwt|[cx]srf|session|sudo|imperson|behalf|otp/i.test(words) || /^code$/i.test(name);
+  if (isOther) return SOMETHING_ELSE;
+  return /key|client[-_]?(id|secret)/i.test(name) || /api[-_]?key/i.test(id) ? SOME_KEY : UNTELLING;
 }

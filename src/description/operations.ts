@@ -56,8 +56,9 @@ function readOperation(method: string, located: Located, item: PathItem, reading
     parameters: fitToTemplate(parameters, key),
     body: requestBody(located, references) ?? swaggerBody(declared, node.consumes ?? top.consumes, references),
     responses: asObject(references.tryResolve(node.responses)),
+    produces: node.produces ?? top.produces,
     roles: rolesOf(node),
-    scopes: asArray(node.security ?? top.security).flatMap((requirement) =>
+    scopes: asArray(node.security ?? top.security).map((requirement) =>
       Object.values(asObject(requirement)).flatMap(textsOf),
     ),
     document: located.document,

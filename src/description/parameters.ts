@@ -43,6 +43,7 @@ export function readParameters(declared: RawParameter[], references: References)
         name: String(node.name),
         in: node.in as Parameter['in'],
         required: node.required === true || node.required === 'true' || node.in === 'path',
+        description: asText(node.description),
         style: asText(node.style) ?? collection?.style,
         explode: typeof node.explode === 'boolean' ? node.explode : collection?.explode,
         allowReserved: node.allowReserved === true || node['x-ms-skip-url-encoding'] === true || undefined,

@@ -1,7 +1,6 @@
 import type { Api, Operation } from '../description/api.ts';
-import { nodeAt } from '../description/pointer.ts';
+import { declaredPublic } from '../description/public-operations.ts';
 import { mayHaveEffects } from '../requests/effectful-reads.ts';
-import { asArray, asObject, type Json } from '../text/json.ts';
 import { distinct, groupBy } from '../text/lists.ts';
 
 /** What a description hints at, and only the user can confirm. */
@@ -20,18 +19,6 @@ export function suggestionsFor(api: Api): Suggestions {
     effectfulReads: api.operations.filter(mayHaveEffects),
     sharedParameters: sharedParameters(api.operations),
   };
-}
-
-function declaredPublic({ operations, root }: Api): Operation[] {
-  const securityOf = ({ document, pointer }: Operation): Json | undefined =>
-    asObject(nodeAt(document.data, pointer)).security ?? asObject(root.data).security;
-  const isEmpty = (requirement: Json): boolean => Object.keys(asObject(requirement)).length === 0;
-  const usesSecurity = operations.some((operation) => !asArray(securityOf(operation)).every(isEmpty));
-  return operations.filter((operation) => {
-    const security = securityOf(operation);
-    // A description that never mentions security says nothing by leaving it out.
-    return Array.isArray(security) ? security.length === 0 || security.some(isEmpty) : usesSecurity;
-  });
 }
 
 function sharedParameters(operations: Operation[]): Suggestions['sharedParameters'] {

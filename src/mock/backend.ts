@@ -1,10 +1,10 @@
-import { BACKEND_KEY, USERS_ROLES } from './accounts.ts';
+import { BACKEND_KEY, KEY_HEADER, SUBSCRIPTION_KEY, USERS_ROLES } from './accounts.ts';
 import type { Fault, HasFault } from './faults.ts';
 import type { Incoming, Reply } from './http.ts';
 import type { Issuer } from './issuer.ts';
 import { matchRoute } from './routes.ts';
 import { problem, type User, usersApi } from './users.ts';
-import { verifiedRoles } from './verify.ts';
+import { verifiedCaller } from './verify.ts';
 
 export type BackendCredential = 'key' | 'certificate' | 'ip';
 
@@ -38,15 +38,20 @@ export function createBackend({
     const answer = async (): Promise<Reply> => {
       const refusal = has('backend-no-credential-check') ? undefined : refuseCredential(request, credential, has);
       if (refusal) return refusal;
-      const roles = await verifiedRoles(request.header('authorization'), issuer, {
+      if (has('gateway-leaves-key-to-backend') && request.header(KEY_HEADER.toLowerCase()) !== SUBSCRIPTION_KEY) {
+        return problem(401, 'The subscription is not known.');
+      }
+      const caller = await verifiedCaller(request.header('authorization'), issuer, {
         signature: has('backend-no-signature-check'),
       });
-      if (!roles) return problem(401, 'The token is not valid.');
+      if (!caller) return problem(401, 'The token is not valid.');
+      const { roles } = caller;
+      if (has('gateway-leaves-role-to-backend') && roles.length === 0) return problem(401, 'The token has no roles.');
       const enough: readonly string[] = has('backend-any-role') ? USERS_ROLES : [route.role];
       if (!roles.some((role) => enough.includes(role)) && !has('backend-no-role-check')) {
         return problem(403, `The token lacks the role ${route.role}.`);
       }
-      return usersApi(users, !has('backend-no-validation'))[route.operation](request, route.id);
+      return usersApi(users, caller.person, has)[route.operation](request, route.id);
     };
     const reply = await answer();
     return has('backend-hangs') ? undefined : reply;

@@ -6,9 +6,15 @@ export const FAULTS = {
   'gateway-no-role-check': 'the gateway ignores the roles claim',
   'gateway-blocks-pentest': "the gateway's policy omits the pentest role",
   'gateway-answers-403': 'the gateway itself forbids the pentest role',
+  'gateway-leaves-key-to-backend': 'only the backend checks the subscription key',
+  'gateway-leaves-role-to-backend': 'only the backend refuses a token with no role, with 401',
+  'cache-before-checks': 'a cache before the gateway serves anyone what it has seen',
+  'cache-before-backend': "a cache behind the gateway's checks serves any role",
   'backend-no-role-check': 'the backend ignores the roles claim',
   'backend-no-credential-check': 'the backend ignores its own credential',
   'backend-no-validation': 'the backend stores any body',
+  firewall: "a firewall's page answers before the gateway",
+  'gateway-500': 'the gateway answers 500 for a backend that it cannot reach',
   'missing-route': 'the gateway does not know the route',
   quota: "the subscription's quota is used up",
   'rate-limit': 'the gateway allows 10 calls a second',
@@ -29,6 +35,9 @@ export const FAULTS = {
   'backend-optional-credential': 'the backend checks only a key that is sent',
   'backend-no-signature-check': 'the backend accepts any signature',
   'backend-any-role': 'any users role may do anything',
+  'backend-no-owner-check': "one person may reach another's users",
+  'backend-refuses-too-late': "a write to another's user takes effect before it is refused",
+  'backend-writable-role': "the caller can set a user's role",
 } as const;
 
 export type Fault = keyof typeof FAULTS;

@@ -1,14 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
-import { PENTEST, SUBSCRIPTION_KEY, USERS_ROLES } from './accounts.ts';
+import { KEY_HEADER, PENTEST, SUBSCRIPTION_KEY, USERS_ROLES } from './accounts.ts';
 import type { Fault, HasFault } from './faults.ts';
 import { type Incoming, type Reply, textOf } from './http.ts';
 import type { Issuer } from './issuer.ts';
 import { type Match, matchRoute } from './routes.ts';
-import { verifiedRoles } from './verify.ts';
+import { verifiedCaller } from './verify.ts';
 
-const KEY_HEADER = 'Apim-Subscription-Key';
 const CALLS_A_SECOND = 10;
+const FIREWALL_PAGE: Reply = {
+  status: 403,
+  headers: { 'content-type': 'text/html' },
+  body: '<!doctype html><title>Access denied</title><p>This request breaks the security rules of this site.',
+};
 
 /** How the gateway reaches the backend, with the backend's credential. */
 export interface Upstream {
@@ -32,18 +37,24 @@ export function createGateway(
     return ++window.calls > CALLS_A_SECOND;
   }
 
+  const cache = new Map<string, Reply>();
+
   return async (request) => {
+    const address = `${request.method} ${request.url}`;
     const route = matchRoute('gateway', request.method, request.url.pathname);
     // A required query parameter is part of the route.
     const incomplete = route?.operation === 'searchUsers' && !request.url.searchParams.has('requesterId');
     if (!route || incomplete || hasFault('missing-route', route.operation)) return own(404, 'Resource not found');
     const has = (fault: Fault): boolean => hasFault(fault, route.operation);
+    if (has('firewall')) return FIREWALL_PAGE;
+    if (has('cache-before-checks') && cache.has(address)) return cache.get(address) as Reply;
     if (has('login-redirect')) return { status: 302, headers: { location: `${issuer.url}/login` } };
 
     const key = request.header(KEY_HEADER.toLowerCase());
     if (
       key !== SUBSCRIPTION_KEY &&
       !has('gateway-no-key-check') &&
+      !has('gateway-leaves-key-to-backend') &&
       !(key === undefined && has('gateway-open-product'))
     ) {
       return own(401, `Access denied due to ${key === undefined ? 'missing' : 'invalid'} subscription key.`, {
@@ -53,7 +64,17 @@ export function createGateway(
     if (has('ip-filter')) return own(403, 'Forbidden');
     if (has('quota')) return own(403, 'Out of call volume quota.', { 'retry-after': '3600' });
     if (has('rate-limit') && throttled()) return own(429, 'Rate limit is exceeded.', { 'retry-after': '1' });
-    return (await refuseToken(request, issuer, has)) ?? forward(request, route, upstream);
+    const refusal = await refuseToken(request, issuer, has);
+    if (refusal) return refusal;
+    if (has('cache-before-backend') && cache.has(address)) return cache.get(address) as Reply;
+    if (has('gateway-500'))
+      return { status: 500, body: { statusCode: 500, message: 'Internal server error', activityId: randomUUID() } };
+    const reply = await forward(request, route, upstream);
+    const caches = has('cache-before-checks') || has('cache-before-backend');
+    if (caches && request.method === 'GET' && reply.status === 200) cache.set(address, reply);
+    // As a real cache does, it forgets an address that was written to.
+    else if (reply.status < 300) cache.delete(`GET ${request.url}`);
+    return reply;
   };
 }
 
@@ -64,7 +85,7 @@ async function refuseToken(
 ): Promise<Reply | undefined> {
   const authorization = request.header('authorization');
   if (authorization === undefined && has('gateway-optional-token')) return undefined;
-  const roles = await verifiedRoles(authorization, issuer, {
+  const caller = await verifiedCaller(authorization, issuer, {
     scheme: has('gateway-any-scheme'),
     unsigned: has('gateway-accepts-unsigned'),
     signature: has('gateway-no-signature-check'),
@@ -73,9 +94,10 @@ async function refuseToken(
     audience: has('gateway-no-audience-check'),
   });
   const listed = has('gateway-blocks-pentest') ? USERS_ROLES : [...USERS_ROLES, PENTEST];
-  const admitted = roles && (roles.some((role) => listed.includes(role)) || has('gateway-no-role-check'));
-  if (!admitted || has('everything-401')) return own(401, 'Unauthorized. Access token is missing or invalid.');
-  return has('gateway-answers-403') && roles.includes(PENTEST)
+  const ignoresRoles = has('gateway-no-role-check') || has('gateway-leaves-role-to-backend');
+  const allowed = caller && (caller.roles.some((role) => listed.includes(role)) || ignoresRoles);
+  if (!allowed || has('everything-401')) return own(401, 'Unauthorized. Access token is missing or invalid.');
+  return has('gateway-answers-403') && caller.roles.includes(PENTEST)
     ? own(403, 'This role may not call the API.')
     : undefined;
 }
@@ -85,7 +107,7 @@ async function forward({ method, url, header, body }: Incoming, route: Match, up
     Object.fromEntries(names.flatMap((name) => (read(name) === undefined ? [] : [[name, read(name) as string]])));
   const target = upstream.url + route.backend.replace('{id}', () => route.id) + url.search;
   const headers = {
-    ...picked(['authorization', 'content-type'], header),
+    ...picked(['authorization', 'content-type', KEY_HEADER.toLowerCase()], header),
     ...upstream.options.headers,
     'content-length': Buffer.byteLength(body),
   };

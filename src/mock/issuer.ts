@@ -33,12 +33,13 @@ export async function createIssuer(): Promise<Issuer> {
     if (secret !== secretOf(id)) return refuse(401, 'invalid_client', 'AADSTS7000215: Wrong client secret.');
     if (form.get('scope') !== `${AUDIENCE}/.default`)
       return refuse(400, 'invalid_scope', 'AADSTS70011: Unknown scope.');
-    const { roles, audience = AUDIENCE, lifetime = 3600 } = CLIENTS[id] ?? {};
+    const { roles, person, audience = AUDIENCE, lifetime = 3600 } = CLIENTS[id] ?? {};
     const token = await issuer.sign({
       sub: id,
       azp: id,
       aud: audience,
       roles,
+      idtyp: person ? 'user' : 'app',
       exp: lifetime === null ? undefined : now() + lifetime,
     });
     return { status: 200, body: { token_type: 'Bearer', expires_in: 3599, access_token: token } };

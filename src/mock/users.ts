@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Fault } from './faults.ts';
 import type { Incoming, Reply } from './http.ts';
 import type { Match } from './routes.ts';
 import { search } from './search.ts';
@@ -18,6 +19,8 @@ export function seedUsers(): Map<string, User> {
     displayName: `Example User ${index + 1}`,
     email: `user${index + 1}@example.com`,
     department,
+    role: 'member',
+    manager: [undefined, 'owner', 'peer'][index],
   }));
   return new Map(users.map((user) => [user.id, user]));
 }
@@ -26,25 +29,34 @@ export function problem(status: number, detail: string): Reply {
   return { status, headers: { 'content-type': 'application/problem+json' }, body: { status, detail } };
 }
 
+/** A person reaches only the users whom they manage. An application, which has no `person`, reaches all. */
 export function usersApi(
   users: Map<string, User>,
-  validates: boolean,
+  person: string | undefined,
+  has: (fault: Fault) => boolean,
 ): Record<Match['operation'], (request: Incoming, id: string) => Reply> {
+  const validates = !has('backend-no-validation');
+  const isManaged = ({ manager }: User): boolean => person === undefined || manager === person;
+
   function withUser(id: string, act: (user: User) => Reply): Reply {
     if (!UUID.test(id)) return problem(400, 'The id is not a UUID.');
     const user = users.get(id);
-    return user ? act(user) : problem(404, 'There is no such user.');
+    if (!user) return problem(404, 'There is no such user.');
+    if (isManaged(user) || has('backend-no-owner-check')) return act(user);
+    if (has('backend-refuses-too-late')) act(user);
+    return problem(403, 'Someone else manages this user.');
   }
 
   function withFields({ body }: Incoming, required: string[], act: (fields: Record<string, unknown>) => Reply): Reply {
-    const fields = objectOf(body);
-    if (!fields) return problem(400, 'The body is not a JSON object.');
+    const sent = objectOf(body) ?? (validates ? undefined : {});
+    if (!sent) return problem(400, 'The body is not a JSON object.');
+    // Only the service sets a user's role.
+    const { role, ...fields } = sent;
     const wrong = [...required, ...Object.keys(fields)].find(
       (name) => !Object.hasOwn(FIELDS, name) || typeof fields[name] !== 'string' || !FIELDS[name]?.test(fields[name]),
     );
-    return validates && wrong !== undefined
-      ? problem(400, `The field ${wrong} is missing, unknown or invalid.`)
-      : act(fields);
+    if (validates && wrong !== undefined) return problem(400, `The field ${wrong} is missing, unknown or invalid.`);
+    return act(has('backend-writable-role') && role !== undefined ? sent : fields);
   }
 
   function save(user: User, reply: Omit<Reply, 'body'>): Reply {
@@ -56,13 +68,16 @@ export function usersApi(
 
   return {
     searchUsers: ({ url }) => {
-      const page = search([...users.values()], url.searchParams);
+      const page = search([...users.values()].filter(isManaged), url.searchParams);
       return typeof page === 'string' ? problem(400, page) : { status: 200, body: page };
     },
     createUser: (request) =>
       withFields(request, ['displayName', 'email'], (fields) => {
         const id = randomUUID();
-        return save({ ...fields, id }, { status: 201, headers: { location: `/users/v2/${id}` } });
+        return save(
+          { role: 'member', ...fields, id, manager: person },
+          { status: 201, headers: { location: `/users/v2/${id}` } },
+        );
       }),
     getUser: (_, id) => withUser(id, (user) => ({ status: 200, body: user })),
     updateUser: (request, id) =>

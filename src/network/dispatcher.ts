@@ -4,6 +4,7 @@ import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
 import type { NetworkOptions } from '../options.ts';
+import { readAuthorities } from './authorities.ts';
 
 export interface DispatcherOptions extends NetworkOptions {
   /** In PEM form. Every server that asks is shown it, so give such a dispatcher only the requests of one server. */
@@ -44,13 +45,7 @@ function proxies(proxy: string | undefined): { httpProxy: string; httpsProxy: st
 
 /** Naming any authority makes Node forget its own and those of NODE_EXTRA_CA_CERTS, so they are named again. */
 function authoritiesWith(caFile: string): string[] {
-  const own = readText(caFile, 'file');
-  if (!own.includes('-----BEGIN CERTIFICATE-----')) {
-    throw new GatefiveError('file', 'it holds no PEM certificate', {
-      file: caFile,
-      remedy: 'Convert a DER file with: openssl x509 -inform der -in FILE -out ca.pem',
-    });
-  }
+  const own = readAuthorities(caFile);
   const extra = process.env.NODE_EXTRA_CA_CERTS;
   return [...rootCertificates, ...(extra && existsSync(extra) ? [readText(extra, 'file')] : []), own];
 }

@@ -1,15 +1,21 @@
 import { readFileSync } from 'node:fs';
+import { COLLECTION_VARIABLE, type CollectionMetadata, METADATA_HEADER } from '../hosts/postman/protocol.ts';
 import { packageFile } from '../package.ts';
+import { apiMetadata } from '../scenarios/metadata.ts';
 import type { Plan } from '../scenarios/plan.ts';
-import { collectionFacts, inertJson } from './describe.ts';
-import { COLLECTION_FACTS } from './facts.ts';
-import { operationFolder } from './folder.ts';
+import { folderMaker } from './folder.ts';
 import type { PostmanCollection } from './format.ts';
-import { plainText } from './plain-text.ts';
+import { inertJson, plainText } from './plain-text.ts';
 import { variablesOf } from './variables.ts';
 
-/** The collection without its folders. */
-export function collectionHead(plan: Plan): Omit<PostmanCollection, 'item'> {
+/** The collection without its folders. `run` takes the packed build of the script, which nobody has to read. */
+export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'readable'): Omit<PostmanCollection, 'item'> {
+  const { operation, checks } = plan.operations.at(-1) ?? {};
+  const metadata: CollectionMetadata = {
+    ...apiMetadata(plan),
+    last: operation && [operation.name, checks?.at(-1)?.scenario.id ?? ''],
+  };
+  const script = readFileSync(packageFile(`dist/scripts/${build}.js`), 'utf8').trimEnd();
   return {
     info: {
       name: `${plainText(plan.api.title)}: security tests`,
@@ -18,21 +24,18 @@ export function collectionHead(plan: Plan): Omit<PostmanCollection, 'item'> {
     },
     auth: { type: 'noauth' },
     protocolProfileBehavior: { followRedirects: false, disableCookies: true, disableBodyPruning: true },
-    variable: [{ key: COLLECTION_FACTS, value: inertJson(collectionFacts(plan)) }],
-    event: (['prerequest', 'test'] as const).map((listen) => ({
-      listen,
-      script: {
-        type: 'text/javascript',
-        exec: readFileSync(packageFile(`dist/scripts/${listen}.js`), 'utf8')
-          .trimEnd()
-          .split('\n'),
+    variable: [{ key: COLLECTION_VARIABLE, value: inertJson(metadata) }],
+    event: [
+      {
+        listen: 'prerequest',
+        script: { type: 'text/javascript', exec: build === 'packed' ? [script] : script.split('\n') },
       },
-    })),
+    ],
   };
 }
 
 export function buildCollection(plan: Plan): PostmanCollection {
-  return { ...collectionHead(plan), item: plan.operations.map((planned) => operationFolder(plan, planned)) };
+  return { ...collectionHead(plan), item: plan.operations.map(folderMaker(plan, apiMetadata(plan))) };
 }
 
 /** The collection's file, a folder at a time, indented as Postman exports it. */
@@ -40,8 +43,9 @@ export function* collectionText(plan: Plan): Generator<string> {
   const CLOSE = '\n\t]\n}';
   const OPEN = '{\n\t"item": [\n';
   yield `${JSON.stringify(collectionHead(plan), null, '\t').slice(0, -2)},\n\t"item": [`;
+  const folderOf = folderMaker(plan, apiMetadata(plan));
   for (const [index, planned] of plan.operations.entries()) {
-    const wrapped = JSON.stringify({ item: [operationFolder(plan, planned)] }, null, '\t');
+    const wrapped = JSON.stringify({ item: [folderOf(planned)] }, null, '\t');
     yield (index > 0 ? ',\n' : '\n') + wrapped.slice(OPEN.length, -CLOSE.length);
   }
   yield `${CLOSE}\n`;
@@ -56,7 +60,7 @@ function introduction(plan: Plan): string {
     `    newman run ${plan.slug}.postman_collection.json -e <environment> --ignore-redirects --timeout-request 20000`,
     '',
     'A test fails when the API answered wrongly (Fail), and when it could prove nothing (Inconclusive).',
-    `Leave each request's switched-off X-Gatefive header as it is: it holds the facts that the scripts work from.`,
+    `Leave each request's switched-off ${METADATA_HEADER} header as it is: it holds the metadata that the scripts work from.`,
     '',
     '| Variable | Meaning |',
     '|---|---|',

@@ -7,3 +7,8 @@ export function plainText(text: string): string {
     .replace(/\{(?=\{)/g, '{ ')
     .trim();
 }
+
+/** JSON in which no `{{name}}` stands, so that Postman leaves it alone. */
+export function inertJson(value: unknown): string {
+  return JSON.stringify(value).replace(/\{(?=\{)/g, '\\u007b');
+}

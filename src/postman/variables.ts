@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import { VALID } from '../engine/prepare/tokens.ts';
 import { VARIABLE } from '../requests/variables.ts';
 import type { Plan } from '../scenarios/plan.ts';
 import type { PostmanEnvironment } from './format.ts';
@@ -22,21 +23,27 @@ const COMMON: Variable[] = [
     meaning: "Optional. The backend's valid key, for the calls that confirm a refusal.",
     secret: true,
   },
-  { name: 'writes', meaning: 'Optional. none (the default: writes go out in a harmless form), own or any.' },
+  { name: 'writes', meaning: 'Optional. none (the default: a write goes out only in a harmless form), own or any.' },
   { name: 'scenarios', meaning: 'Optional. The ids of the scenarios to run, with commas between them.' },
   { name: 'token_url', meaning: "The issuer's token endpoint. Not needed with ready tokens." },
   { name: 'token_scope', meaning: 'The scope to ask for.' },
+  { name: 'token_parameters', meaning: 'Optional. More fields for the token request, such as audience=...' },
 ];
 
 /** The identities whose tokens the plan's scenarios carry. */
-export function identitiesOf({ scenarios }: Plan): string[] {
-  return [...new Set(['valid', ...scenarios.flatMap(({ rule }) => rule.identity ?? [])])];
+export function identitiesOf({ scenarios }: Pick<Plan, 'scenarios'>): string[] {
+  return [
+    ...new Set([
+      VALID,
+      ...scenarios.flatMap(({ spec, identities = [] }) => [...identities, spec.token?.identity ?? []].flat()),
+    ]),
+  ];
 }
 
 /** The variables that the config's parameters and bodies name. */
-export function configVariables({ operations = {} }: Config): string[] {
+export function configVariables({ operations = {}, parameters: shared }: Config): string[] {
   const text = JSON.stringify(
-    Object.values(operations).map(({ parameters, body }) => [parameters, body]),
+    [shared, ...Object.values(operations).map(({ parameters, body }) => [parameters, body])],
     (_, value: unknown) => (typeof value === 'bigint' ? 0 : value),
   );
   const names = [...text.matchAll(VARIABLE)].map(([, name = '']) => name);

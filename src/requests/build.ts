@@ -1,14 +1,18 @@
 import type { OperationConfig } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
+import type { RequestParts } from '../engine/prepare/forms.ts';
 import type { Json } from '../text/json.ts';
 import { printable } from '../text/printable.ts';
-import { chooseBody } from './body.ts';
-import { harmlessForm } from './harmless.ts';
+import { type Body, chooseBody } from './body.ts';
+import { absentValues, safeForm } from './harmless.ts';
+import { idHints } from './id-hints.ts';
 import { isIdLike } from './names.ts';
-import { chooseParameters, type Warn } from './parameters.ts';
+import { ownBody } from './own-body.ts';
+import { type Chosen, chooseParameters, type Warn } from './parameters.ts';
 import { encodeTemplate } from './path.ts';
-import type { OperationRequests, WireRequest } from './request.ts';
-import { makeUnique } from './unique.ts';
+import type { OperationRequests } from './request.ts';
+import { itemShapes } from './routes.ts';
+import { isListed } from './schema/made-up.ts';
 import { contentType, encodeBody } from './wire/body.ts';
 import { encodeParameters } from './wire/request.ts';
 
@@ -26,46 +30,60 @@ export function buildRequests(
     const remedy = key ? ` Give a value in the config, at operations."${operation.name}".${key}.` : '';
     warnings.push(printable(`${operation.name}: ${problem}.${remedy}`).replaceAll('\n', ' '));
   };
-  const slots: string[] = [];
-  const path = encodeTemplate(operation.path, (name) => `{${slots.push(name) - 1}}`);
+  const names: string[] = [];
+  const path = encodeTemplate(operation.path, (name) => `{${names.push(name) - 1}}`);
   const chosen = chooseParameters(api, operation, config, credentials, warn);
   const body = chooseBody(api, operation, config, warn);
-
-  const completed = ({ ids, query, headers }: WireRequest, text: string | undefined): WireRequest => {
-    // An exploded object or the path's key may hold a key's name too.
-    const request = { ids, query: query.filter(({ name }) => !credentials.has(name.toLowerCase())), headers };
-    if (!body) return request;
-    const typed = request.headers.some(({ name, disabled }) => !disabled && /^content-type$/i.test(name));
-    const type = typed ? [] : [{ name: 'Content-Type', value: contentType(body.media) }];
-    return { ...request, headers: [...request.headers, ...type], body: text };
-  };
-  const parameters = encodeParameters(operation, slots, chosen, ({ parameter: { name } }, problem) =>
+  const encoded = encodeParameters(operation, names, chosen, ({ parameter: { name } }, problem) =>
     warn(`the header "${name}" ${problem}`, `parameters.${name}`),
   );
-  const text = body && encodeBody(api, body.media, body.value, (problem) => warn(`the body ${problem}`, 'body'));
-  const requests: OperationRequests = {
+  const valid = withBody(api, encoded, body, warn);
+  // An exploded object or the path's key may hold a key's name too.
+  valid.query = valid.query.filter(({ name }) => !credentials.has(name.toLowerCase()));
+
+  const inPath = names.map(
+    (name) => chosen.find(({ parameter }) => parameter.in === 'path' && parameter.name === name) as Chosen,
+  );
+  const absent = absentValues(api, operation, inPath);
+  const absentTexts = encodeParameters(
+    { ...operation, keyQuery: undefined },
+    names,
+    inPath.map((entry) => ({ ...entry, value: absent.get(entry) ?? entry.value })),
+  ).values;
+  const isWrite = !(config.changesNothing ?? READS.has(operation.method));
+  const { madeUp, ...safe } = isWrite ? safeForm(api, operation, inPath, absent, body) : { madeUp: [] as Chosen[] };
+  const unconfigured = chosen
+    .filter(({ parameter, configured, disabled }) => parameter.in === 'query' && !configured && !disabled)
+    .map(({ parameter }) => parameter);
+  const wantsIfMatch =
+    '428' in operation.responses ||
+    chosen.some(({ parameter, configured }) => !configured && /^if-match$/i.test(parameter.name));
+  return {
     path,
-    slots,
-    configured: slots.map((name) =>
-      chosen.some(({ parameter, configured }) => configured && parameter.in === 'path' && parameter.name === name),
-    ),
-    guessesInQuery: chosen.some(
-      ({ parameter, configured }) =>
-        parameter.in === 'query' && parameter.required && !configured && isIdLike(parameter.name),
-    ),
-    valid: completed(parameters, text),
+    parameters: inPath.map((entry, index) => ({
+      name: entry.parameter.name,
+      value: valid.values[index] as string,
+      configured: entry.configured || undefined,
+      listed: isListed(api, entry.shape) || undefined,
+      absent: absent.has(entry) ? absentTexts[index] : undefined,
+      madeUp: madeUp.includes(entry) || undefined,
+      hints: idHints(api, entry, itemShapes(operation)[index] ?? ''),
+    })),
+    guessed: unconfigured.filter(({ required, name }) => required && isIdLike(name)).map(({ name }) => name),
+    optional: unconfigured.filter(({ required }) => !required).map(({ name }) => name),
+    valid,
+    ifMatch: (isWrite && wantsIfMatch) || undefined,
+    write: isWrite
+      ? { ...safe, own: body && ownBody(api, operation, body, names, config.body as Json | undefined) }
+      : undefined,
     warnings,
   };
-  if (config.changesNothing ?? READS.has(operation.method)) return requests;
+}
 
-  const encoded = (value: Json | undefined): string | undefined => body && encodeBody(api, body.media, value ?? null);
-  const form = harmlessForm(api, operation, chosen, body);
-  const request = form && completed(encodeParameters(operation, slots, form.chosen), encoded(form.body));
-  const unique = body && makeUnique(api, operation, body, config.body as Json | undefined);
-  requests.write = {
-    harmless: request && { request, madeUp: form.madeUp },
-    invalidBody: form?.invalid ? request?.body : undefined,
-    unique: unique && { body: encoded(unique.value) ?? '', fields: unique.fields },
-  };
-  return requests;
+function withBody(api: Api, parts: RequestParts, body: Body | undefined, warn: Warn): RequestParts {
+  if (!body) return parts;
+  const isTyped = parts.headers.some(({ name, disabled }) => !disabled && /^content-type$/i.test(name));
+  const type = isTyped ? [] : [{ name: 'Content-Type', value: contentType(body.media) }];
+  const text = encodeBody(api, body.media, body.value, (problem) => warn(`the body ${problem}`, 'body'));
+  return { ...parts, headers: [...parts.headers, ...type], body: text };
 }

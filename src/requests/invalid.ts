@@ -19,7 +19,7 @@ import {
 import { syntaxOf } from './wire/media.ts';
 
 const WRONG_TEXT = 'invalid on purpose';
-const WRONG_OBJECT = { gatefive: WRONG_TEXT };
+export const WRONG_OBJECT = { gatefive: WRONG_TEXT };
 const MOST_FIELDS = 5;
 
 /** A value that is well-formed in the body's syntax and breaks its schema. Undefined if the schema allows too much. */
@@ -31,15 +31,15 @@ export function invalidValue(api: Api, { media, shape }: Body): Json | undefined
   const isList = typesOf(likely)?.includes('array') === true;
   // An empty list is seldom refused, and may mean "remove all".
   const candidates: Json[] = isList
-    ? spoilt(api, likelyShape(api, itemShape(api, likely)), typed).map((item) => [item])
-    : spoilt(api, likely, typed);
+    ? tampered(api, likelyShape(api, itemShape(api, likely)), typed).map((item) => [item])
+    : tampered(api, likely, typed);
   if (typed && typesOf(likely)?.includes('object') === false)
     candidates.push(isList ? [WRONG_OBJECT] : [], WRONG_OBJECT);
   return candidates.find((value) => !satisfies(api, shape, value, true));
 }
 
 /** Objects that lack what is required, and have the wrong type in one field. Only JSON has types on the wire. */
-function spoilt(api: Api, shape: Shape, typed: boolean): JsonObject[] {
+function tampered(api: Api, shape: Shape, typed: boolean): JsonObject[] {
   const own = (name: string): Shape => likelyShape(api, propertyShape(api, shape, name));
   const required = requiredOf(shape).filter((name) => !isReadOnly(own(name)));
   const fields: { object: JsonObject; rank: number }[] = [];

@@ -4,8 +4,10 @@ import { HTTP_NAME } from '../text/http.ts';
 import { asObject, type Json } from '../text/json.ts';
 import { usableExample } from './schema/examples.ts';
 import { sampleOf } from './schema/sample.ts';
+import { satisfies } from './schema/satisfies.ts';
 import { examplesOf, joined, likelyShape, type Shape, shapeOf, unlessBroken } from './schema/shape.ts';
 import { describedValue, layOver } from './values.ts';
+import { shielded } from './variables.ts';
 import { pathText } from './wire/styles.ts';
 import { scalarText } from './wire/text.ts';
 
@@ -26,6 +28,11 @@ const NEVER_SET =
   /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-authorization|x-gatefive.*)$/i;
 /** Only the config sets these: an example's value would change what the request is, or where it goes. */
 const CONFIG_ONLY = /^(accept|content-(type|encoding)|x-(http-)?method(-override)?|x-(original|rewrite)-url)$/i;
+
+/** A backend takes a repeated value of these for the same request. */
+const IDEMPOTENCY = /^(x-)?(idempoten(cy|ce|t)[-_]?(key|token|id)|repeatability-request-id)$/i;
+/** An example's value for these would be another record's, and give 304 or 412. */
+const CONDITIONAL = /^if-(none-match|match|(un)?modified-since|range)$/i;
 
 /** Values that would turn a path into another one. */
 const NO_SEGMENT = ['', '.', '..'];
@@ -63,8 +70,12 @@ export function chooseParameters(
       if (place !== 'path' || pathText(parameter, given) !== '') return configured(api, parameter, given);
       warn(`the config's value for "${name}" is empty, which would change the path`, `parameters.${name}`);
     }
+    if (place === 'header' && IDEMPOTENCY.test(name)) return fresh(api, parameter);
     if (needed) return described(api, parameter, warn);
-    return unlessBroken(() => optional(api, parameter)) ?? [];
+    const chosen = unlessBroken(() => optional(api, parameter));
+    return chosen && place === 'header' && CONDITIONAL.test(name)
+      ? { ...chosen, disabled: true as const }
+      : (chosen ?? []);
   });
 }
 
@@ -72,6 +83,13 @@ function configured(api: Api, parameter: Parameter, given: Json): Chosen {
   const shape = unlessBroken(() => shapeOf(api, parameter.schema)) ?? shapeOf(api, true);
   const value = layOver(api, shape, undefined, given);
   return { parameter, shape, value, configured: true, disabled: given === null || undefined };
+}
+
+/** A value that is new in each request. */
+function fresh(api: Api, parameter: Parameter): Chosen {
+  const shape = unlessBroken(() => shapeOf(api, parameter.schema)) ?? shapeOf(api, true);
+  const takesUuid = satisfies(api, shape, '0a7ef17e-93c2-4d5b-8e41-5d1c0b9e73af', true);
+  return { parameter, shape, value: shielded(takesUuid ? '{{$guid}}' : '{{$hex16}}'), configured: false };
 }
 
 function described(api: Api, parameter: Parameter, warn: Warn): Chosen {

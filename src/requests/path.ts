@@ -5,10 +5,10 @@ export function encodeLiteral(text: string): string {
   );
 }
 
-/** Encodes a template, and puts what `slot` returns in place of each `{name}`. */
-export function encodeTemplate(template: string, slot: (name: string) => string): string {
+/** Encodes a template, and puts what `placeholder` returns in place of each `{name}`. */
+export function encodeTemplate(template: string, placeholder: (name: string) => string): string {
   return template
     .split(/\{([^{}]+)\}/)
-    .map((part, index) => (index % 2 === 0 ? encodeLiteral(part) : slot(part)))
+    .map((part, index) => (index % 2 === 0 ? encodeLiteral(part) : placeholder(part)))
     .join('');
 }

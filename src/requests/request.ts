@@ -1,43 +1,31 @@
-/** A query parameter or a header. */
-export interface Field {
-  name: string;
-  value: string;
-  /** Listed, but not sent. */
-  disabled?: true;
-  /** A name in a query that has no `=` after it. */
-  bare?: true;
-}
+import type { IdHints, OwnBody, PathParameter, WriteMetadata } from '../engine/metadata.ts';
+import type { RequestParts } from '../engine/prepare/forms.ts';
 
 /**
- * A request as it goes on the wire, without its address and credentials. Everything is encoded.
- * `{{name}}` stands only where the config put it, or for a value that the scripts make unique.
+ * What can be worked out of an operation's requests without looking at other operations. Everything is encoded.
+ * `{{name}}` stands only where the config put it, or for a value that the engine generates.
  */
-export interface WireRequest {
-  /** The values of the path's slots, in order. */
-  ids: string[];
-  query: Field[];
-  headers: Field[];
-  body?: string;
-}
-
 export interface OperationRequests {
-  /** The path below the base path, encoded, with slots `{0}`, `{1}`... for its parameters. */
+  /** The path below the base path, with `{0}`, `{1}`... for its parameters. */
   path: string;
-  /** The path parameters' names, by slot. */
-  slots: string[];
-  /** By slot: whether the config gives the value. */
-  configured: boolean[];
-  /** Whether the query names a resource by an id that the config does not give. */
-  guessesInQuery: boolean;
-  valid: WireRequest;
+  parameters: (Omit<PathParameter, 'resource'> & { hints: IdHints })[];
+  /** The required query parameters that name a record by an id that the config does not give. */
+  guessed: string[];
+  /** The optional query parameters that are sent only because they have an example. */
+  optional: string[];
+  valid: RequestParts;
+  ifMatch?: true;
   /** Only for an operation that changes state. */
-  write?: {
-    /** A request that changes nothing even if it gets through. Absent if there is none. */
-    harmless?: { request: WireRequest; madeUp: boolean };
-    /** A well-formed body that breaks the schema. */
-    invalidBody?: string;
-    /** The valid body with its likely-unique fields made unique, if it has any. */
-    unique?: { body: string; fields: string[] };
+  write?: Omit<WriteMetadata, 'absenceRead' | 'ownable' | 'creates' | 'serverFields'> & {
+    own?: Omit<OwnBody, 'references'> & { references: Reference[] };
   };
   warnings: string[];
+}
+
+/** A body's field that names a record of another collection. */
+export interface Reference {
+  /** The shape of the collection's path. */
+  collection: string;
+  /** The example's value. */
+  fallback: string;
 }

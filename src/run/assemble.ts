@@ -4,17 +4,18 @@ import { packageVersion } from '../package.ts';
 import type { Report, Result, RunSelection, WeakExpectation } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import type { Plan } from '../scenarios/plan.ts';
-import { holdsIn } from '../scenarios/waivers.ts';
+import { waiversInForce } from '../scenarios/waivers.ts';
+import { distinct } from '../text/lists.ts';
+import type { RunEnvironment } from './environment.ts';
 import type { RunOptions } from './options.ts';
 import { maskLateCookies } from './redact.ts';
 import type { Secrets } from './secrets.ts';
-import type { Settings } from './settings.ts';
 
 type Observations = Pick<Report, 'startedAt' | 'target' | 'results' | 'leftovers' | 'warnings'> & { secrets: Secrets };
 
 export async function assembleReport(
   plan: Plan,
-  settings: Settings,
+  environment: RunEnvironment,
   options: RunOptions,
   seen: Observations,
 ): Promise<Report> {
@@ -26,40 +27,40 @@ export async function assembleReport(
     formatVersion: 1,
     toolVersion: packageVersion(),
     api: { title: api.title, slug: plan.slug, file: api.source, sha256: api.hash() },
-    environment: settings.name,
+    environment: environment.name,
     inputs: {
       config: options.description === undefined ? config.file : undefined,
       env: typeof options.env === 'string' ? options.env : undefined,
     },
     target: seen.target,
-    writes: settings.writes,
+    writes: environment.settings.writes,
     startedAt: seen.startedAt,
     finishedAt: new Date().toISOString(),
     shards: shard && { covered: [shard.index], total: shard.total },
     interrupted: signal?.aborted ?? false,
     summary: summarise(seen.results),
-    selection: selectionOf(plan, settings, options),
+    selection: selectionOf(plan, environment, options),
     allOperations: { count: api.operations.length, sha256: operationsHash(plan) },
     scenarios: plan.scenarios.map(({ id, title, consequence, owasp, cwe }) => ({ id, title, consequence, owasp, cwe })),
-    operations: plan.operations.map(({ operation, index, roles }) => ({
+    operations: plan.operations.map(({ operation, index, permissions }) => ({
       name: operation.name,
       index,
       tags: operation.tags,
-      roles,
+      roles: permissions.roles && distinct(permissions.roles.flat()),
       file: operation.document.file,
       line: lines.get(operation),
     })),
     results: seen.results,
-    waivers: (config.waivers ?? []).filter((waiver) => holdsIn(waiver, settings.aliases)),
+    waivers: waiversInForce(config, environment.aliases, Date.parse(seen.startedAt)),
     weakExpectations: weakExpectationsOf(plan),
     leftovers: seen.leftovers,
     warnings: seen.warnings,
   };
 }
 
-function selectionOf({ config }: Plan, settings: Settings, options: RunOptions): RunSelection {
+function selectionOf({ config }: Plan, environment: RunEnvironment, options: RunOptions): RunSelection {
   const { operations = [], tags = [], scenarios = [], extended = config.extended ?? false } = options;
-  const scenariosVariable = scenarios.length > 0 ? undefined : settings.get('scenarios');
+  const scenariosVariable = scenarios.length > 0 ? undefined : environment.get('scenarios');
   return { operations, tags, scenarios, extended, scenariosVariable };
 }
 

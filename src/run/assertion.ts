@@ -1,6 +1,6 @@
 import { createHash, createPrivateKey, randomUUID, X509Certificate } from 'node:crypto';
+import type { Lookup } from '../engine/host.ts';
 import { GatefiveError } from '../errors.ts';
-import type { Lookup } from '../identities/names.ts';
 import { pemOf } from './pem.ts';
 
 /** The private-key JWT of an identity that has a certificate, in the form that Entra ID asks for. */
@@ -15,7 +15,7 @@ export async function certificateAssertion(identity: string, get: Lookup): Promi
   try {
     const key = createPrivateKey({ key: keyPem, passphrase: get(`${name}_passphrase`) ?? '' });
     const thumbprint = createHash('sha256').update(new X509Certificate(certificatePem).raw).digest('base64url');
-    return await new SignJWT({ iss: client, sub: client, aud: url, jti: randomUUID() })
+    return await new SignJWT({ iss: client, sub: client, aud: get('assertion_audience') ?? url, jti: randomUUID() })
       .setProtectedHeader({
         alg: key.asymmetricKeyType === 'ec' ? 'ES256' : 'PS256',
         typ: 'JWT',

@@ -1,5 +1,5 @@
+import type { Lookup } from '../engine/host.ts';
 import { GatefiveError } from '../errors.ts';
-import type { Lookup } from '../identities/names.ts';
 import type { Header, ReceivedResponse, SentRequest } from '../result/result.ts';
 import { asObject, tryJson } from '../text/json.ts';
 

@@ -1,9 +1,11 @@
 import { GatefiveError } from '../errors.ts';
-import type { GenerateOptions } from '../options.ts';
+import type { GenerateOptions, NetworkOptions } from '../options.ts';
 import type { Result, Writes } from '../result/result.ts';
 import { isWebAddress } from '../text/http.ts';
 
-export interface RunOptions extends GenerateOptions {
+export interface RunOptions extends GenerateOptions, NetworkOptions {
+  /** `direct` sends the same requests and gives the same verdicts without Newman, and is faster. Default: `newman`. */
+  runner?: 'newman' | 'direct';
   /** The name of a file in `environments/`, or a path. Or a whole environment, which `.env` and the process do not add to. */
   env?: string | { name: string; values: Record<string, string> };
   /** They beat the process's `GATEFIVE_*` variables, `.env` and the environment. */
@@ -12,15 +14,9 @@ export interface RunOptions extends GenerateOptions {
   workers?: number;
   /** One part of the operations, counted from 1. */
   shard?: { index: number; total: number };
-  /** An HTTP proxy for every request. Default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
-  proxy?: string;
-  /** A PEM file with more certificate authorities to trust. */
-  caFile?: string;
-  /** Accept any server certificate. */
-  insecure?: boolean;
   /** The seconds that a request may take, to the end of its response. Default: 20. */
   timeout?: number;
-  /** The megabytes that a response may have. Default: 10. */
+  /** The megabytes of a response that are read. Default: 10. */
   maxResponse?: number;
   /** Ends the run early. It still removes its test data and gives a report. */
   signal?: AbortSignal;
@@ -33,11 +29,19 @@ export type RunEvent =
   /** One operation's results, final and masked. */
   | { type: 'operation'; operation: string; results: Result[] };
 
-export function verifyOptions({ workers = 1, shard, timeout = 1, maxResponse = 1, proxy }: RunOptions): void {
+export function verifyOptions({
+  runner = 'newman',
+  workers = 1,
+  shard,
+  timeout = 1,
+  maxResponse = 1,
+  proxy,
+}: RunOptions): void {
   const refuse = (problem: string, remedy: string): never => {
     throw new GatefiveError('usage', problem, { remedy });
   };
   const within = (value: number, most: number): boolean => Number.isInteger(value) && value >= 1 && value <= most;
+  if (runner !== 'newman' && runner !== 'direct') refuse('the runner is unknown', 'Give newman or direct.');
   if (!within(workers, 256)) refuse('the number of workers is out of range', 'Give a whole number from 1 to 256.');
   if (shard && !(within(shard.total, 10_000) && within(shard.index, shard.total))) {
     refuse('the shard is not one of its total', 'Write it as I/N, with I from 1 to N: for example 2/4.');

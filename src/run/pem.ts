@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import type { Lookup } from '../engine/host.ts';
 import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
-import type { Lookup } from '../identities/names.ts';
 
 /** The PEM text that a variable holds, or that is in the file it names. */
 export function pemOf(name: string, get: Lookup): string {

@@ -1,4 +1,4 @@
-import type { Judged } from '../result/record.ts';
+import type { CheckResult } from '../engine/judgement.ts';
 import type { Exchange, Fix, Header, ReceivedResponse, Result } from '../result/result.ts';
 import { bodyShape } from '../result/shape.ts';
 import type { Secrets } from './secrets.ts';
@@ -13,7 +13,7 @@ const TRANSPORT_HEADER =
 type Mask = (text: string) => string;
 
 /** Results as they may be shown: secrets masked, served data left out, long texts cut, and curl commands added. */
-export function redact(judged: Judged[], secrets: Secrets): Result[] {
+export function redact(judged: CheckResult[], secrets: Secrets): Result[] {
   for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
   return judged.map(({ outcome: _, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];

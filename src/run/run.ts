@@ -1,102 +1,85 @@
-import { availableParallelism } from 'node:os';
-import { collectionHead } from '../postman/collection.ts';
+import { unsentResult } from '../engine/check.ts';
+import { downgradeOperation } from '../engine/judge/downgrade.ts';
+import { type CheckResult, inconclusive } from '../engine/judgement.ts';
+import type { ApiMetadata } from '../engine/metadata.ts';
 import type { Leftover, Report, Result } from '../result/result.ts';
-import type { PlannedOperation } from '../scenarios/plan.ts';
+import { isValidCall } from '../scenarios/catalogue.ts';
+import { apiMetadata, operationMetadata } from '../scenarios/metadata.ts';
+import type { Plan, PlannedOperation } from '../scenarios/plan.ts';
 import { assembleReport } from './assemble.ts';
-import { type Running, runBatch } from './batch.ts';
 import { prepareCertificates } from './certificates.ts';
 import type { RunOptions } from './options.ts';
-import { Pool } from './pool.ts';
 import { redact } from './redact.ts';
-import { loadScope } from './scope.ts';
+import { RUNNERS, type Work } from './runner.ts';
+import { loadScope, type Scope } from './scope.ts';
 import { Secrets } from './secrets.ts';
+import { Session } from './session.ts';
 import { Tokens } from './tokens.ts';
 import { runWarnings } from './warnings.ts';
 
-/** Newman keeps every request of a run in memory, so no run has more operations than this. */
-const LARGEST_BATCH = 50;
-/** Loading Newman in another thread pays only for this many checks or more. */
-const CHECKS_A_THREAD = 100;
-
-/** Runs a description's scenarios with Newman. It writes no file, and a failed check is a result, not an error. */
+/** Runs a description's scenarios. It writes no file, and a failed check is a result, not an error. */
 export async function run(options: RunOptions = {}): Promise<Report> {
-  const startedAt = new Date();
-  const { onEvent, workers = 4, signal = new AbortController().signal } = options;
-  const { plan, settings } = await loadScope(options);
-  const { operations } = plan;
-  const secrets = new Secrets(settings, options.proxy);
-  const warnings = runWarnings(plan, settings, options);
-  const checks = operations.reduce((sum, planned) => sum + planned.checks.length, 0);
-  const [gateway = null, backend = null] = ['base_url', 'backend_url'].map(
-    (name) => secrets.mask(settings.get(name) ?? '') || null,
-  );
-  const certificates = await prepareCertificates(settings);
+  const scope = await loadScope(options);
+  const session = new Session(options);
+  try {
+    return await runScope(scope, options, session);
+  } finally {
+    await session.close();
+  }
+}
 
+/** Runs one API in a session that others may share. */
+export async function runScope(scope: Scope, options: RunOptions, session: Session): Promise<Report> {
+  const startedAt = new Date().toISOString();
+  const { plan, environment } = scope;
+  const { operations } = plan;
+  const { onEvent, workers = 4, signal = new AbortController().signal } = options;
+  const { writes } = environment.settings;
+  const secrets = new Secrets(environment, options.proxy);
+  const warnings = runWarnings(plan, environment, options);
+  const [gateway = null, backend = null] = ['base_url', 'backend_url'].map(
+    (name) => secrets.mask(environment.get(name) ?? '') || null,
+  );
+  const api = apiMetadata(plan);
   const results = new Map<PlannedOperation, Result[]>();
   const leftovers = new Map<string, Leftover>();
-  const lanes = Math.max(1, Math.min(workers, operations.length));
-  const renewals = new AbortController();
-  let pool: Pool | undefined;
-  let started = false;
-  const interrupt = (): void => {
-    // Where there can be test data, the current checks end first, since they remove it.
-    if (started && settings.writes !== 'none') pool?.broadcast({ kind: 'stop' });
-    else {
-      renewals.abort();
-      void pool?.close();
-    }
-  };
-  try {
-    pool = new Pool(
-      Math.max(1, Math.min(lanes, availableParallelism(), Math.floor(checks / CHECKS_A_THREAD))),
-      lanes,
-      options,
-    );
-    signal.addEventListener('abort', interrupt);
-    for (const message of warnings) onEvent?.({ type: 'warning', message });
-    onEvent?.({
-      type: 'start',
-      environment: settings.name,
-      gateway,
-      writes: settings.writes,
-      operations: operations.length,
-      checks,
-    });
-    const tokens = new Tokens(pool, settings.get, secrets, renewals.signal);
-    if (checks > 0 && !signal.aborted) await tokens.fetchFor(plan);
-    started = true;
-
-    const finish: Running['finish'] = (planned, judged) => {
-      const shown = redact(judged, secrets);
+  const runner = await RUNNERS[options.runner ?? 'newman']();
+  const work: Work = {
+    ...scope,
+    session,
+    signal,
+    tokens: new Tokens(),
+    certificates: await prepareCertificates(environment),
+    lanes: Math.max(1, Math.min(workers, operations.length)),
+    onRecord(event) {
+      if (event.kind === 'left') leftovers.set(event.leftover.resource, event.leftover);
+      else leftovers.delete(event.resource);
+    },
+    onOperation(planned, judged) {
+      const shown = redact(completed(plan, api, planned, judged, signal.aborted), secrets);
       results.set(planned, shown);
       onEvent?.({ type: 'operation', operation: planned.operation.name, results: shown });
-    };
-    const running = {
-      plan,
-      head: collectionHead(plan),
-      settings,
-      pool,
-      tokens,
-      certificates,
-      lanes,
-      signal,
-      leftovers,
-      finish,
-    };
-    const batches = inBatches(operations, lanes);
-    await Promise.all(
-      Array.from({ length: lanes }, async (_, lane) => {
-        for (let batch = batches.shift(); batch; batch = batches.shift()) await runBatch(running, batch, lane);
-      }),
-    );
+    },
+  };
+
+  let started = false;
+  // Where there can be test data, the current checks end first, since they remove it.
+  const interrupt = (): void => void (started && writes !== 'none' ? undefined : session.close());
+  signal.addEventListener('abort', interrupt);
+  try {
+    const checks = operations.reduce((sum, planned) => sum + planned.checks.length, 0);
+    if (checks > 0) runner.warmUp(work);
+    for (const message of warnings) onEvent?.({ type: 'warning', message });
+    onEvent?.({ type: 'start', environment: environment.name, gateway, writes, operations: operations.length, checks });
+    if (checks > 0 && !signal.aborted) await work.tokens.fetch(session.issuer, scope, secrets);
+    started = true;
+    if (checks > 0) await runner.run(work);
   } finally {
     signal.removeEventListener('abort', interrupt);
-    renewals.abort();
-    await pool?.close();
-    certificates?.remove();
+    work.tokens.release();
   }
-  return assembleReport(plan, settings, options, {
-    startedAt: startedAt.toISOString(),
+  return assembleReport(plan, environment, options, {
+    startedAt,
     target: { gateway, backend },
     results: operations.flatMap((planned) => results.get(planned) ?? []),
     leftovers: [...leftovers.values()].map((leftover) => ({ ...leftover, resource: secrets.mask(leftover.resource) })),
@@ -105,9 +88,22 @@ export async function run(options: RunOptions = {}): Promise<Report> {
   });
 }
 
-/** Batches of even size, as many for each lane. */
-function inBatches<Item>(items: Item[], lanes: number): Item[][] {
-  const count = lanes * Math.ceil(items.length / lanes / LARGEST_BATCH);
-  const start = (index: number): number => Math.ceil((index * items.length) / count);
-  return Array.from({ length: count }, (_, index) => items.slice(start(index), start(index + 1)));
+/** A result for every check of an operation, in the plan's order. */
+function completed(
+  plan: Plan,
+  api: ApiMetadata,
+  planned: PlannedOperation,
+  judged: CheckResult[],
+  interrupted: boolean,
+): CheckResult[] {
+  const checks = planned.checks.map(({ metadata }) => metadata);
+  const unjudged = interrupted
+    ? inconclusive('interrupted', 'The run was interrupted before this check.', 'setup', 'Run it again.')
+    : inconclusive('no-verdict', "The collection's scripts gave no verdict.", 'setup', 'Report a bug.');
+  const results = checks.map(
+    (check) =>
+      judged.find(({ scenario }) => scenario === check.scenario) ??
+      unsentResult({ api, operation: operationMetadata(plan, planned), check }, unjudged),
+  );
+  return downgradeOperation(results, checks, planned.checks.find(({ scenario }) => isValidCall(scenario))?.metadata);
 }

@@ -1,36 +1,50 @@
 import { createHash } from 'node:crypto';
+import { isSelected, unknownScenario } from '../engine/selection.ts';
 import { GatefiveError } from '../errors.ts';
 import { loadPlan } from '../scenarios/load.ts';
 import type { Plan } from '../scenarios/plan.ts';
-import type { Scenario } from '../scenarios/scenario.ts';
 import { didYouMean } from '../text/nearest.ts';
+import { loadRunEnvironment, type RunEnvironment } from './environment.ts';
 import { type RunOptions, verifyOptions } from './options.ts';
-import { loadSettings, type Settings } from './settings.ts';
 
-/** What a run covers: the plan, narrowed to the environment's `scenarios` and to the shard. */
-export async function loadScope(options: RunOptions): Promise<{ plan: Plan; settings: Settings }> {
+/** What a run covers. */
+export interface Scope {
+  /** Narrowed to the environment's `scenarios` and to the shard. */
+  plan: Plan;
+  environment: RunEnvironment;
+}
+
+export async function loadScope(options: RunOptions): Promise<Scope> {
   verifyOptions(options);
   const whole = await loadPlan(options);
-  const settings = loadSettings(whole, options);
-  const listed = options.scenarios?.length ? undefined : settings.get('scenarios');
-  const scenarios = listed === undefined ? whole.scenarios : listedScenarios(listed, whole.scenarios);
+  const environment = loadRunEnvironment(whole, options);
+  const listed = options.scenarios?.length ? undefined : environment.settings.scenarios;
+  verifyListed(listed, whole);
   const { index = 1, total = 1 } = options.shard ?? {};
-  const operations = whole.operations
-    // By the name's hash, so that adding an operation moves no other.
-    .filter(
-      ({ operation }) => createHash('sha256').update(operation.name).digest().readUInt32BE() % total === index - 1,
-    )
-    .map((planned) => ({ ...planned, checks: planned.checks.filter(({ scenario }) => scenarios.includes(scenario)) }))
-    .filter(({ checks }) => checks.length > 0);
-  return { plan: { ...whole, scenarios, operations }, settings };
+  // By the name's hash, so that adding an operation moves no other.
+  const isInShard = (name: string): boolean =>
+    total === 1 || createHash('sha256').update(name).digest().readUInt32BE() % total === index - 1;
+  const selected = whole.operations.map((planned) => ({
+    ...planned,
+    checks: planned.checks
+      .filter(({ metadata }) => isSelected(metadata, listed))
+      .map((check) =>
+        listed?.includes(check.scenario.id)
+          ? { ...check, metadata: { ...check.metadata, named: true as const } }
+          : check,
+      ),
+  }));
+  const used = new Set(selected.flatMap(({ checks }) => checks.map(({ scenario }) => scenario)));
+  const scenarios = whole.scenarios.filter((scenario) => !listed || listed.includes(scenario.id) || used.has(scenario));
+  const operations = selected.filter(({ operation, checks }) => checks.length > 0 && isInShard(operation.name));
+  return { plan: { ...whole, scenarios, operations }, environment };
 }
 
 /** As in stock Newman, the variable takes ids of the collection's scenarios, and no globs. */
-function listedScenarios(listed: string, scenarios: Scenario[]): Scenario[] {
-  const ids = listed.split(/\s*,\s*/).filter(Boolean);
+function verifyListed(listed: string[] | undefined, { scenarios }: Plan): void {
   const known = scenarios.map(({ id }) => id);
-  const unknown = ids.length === 0 ? listed : ids.find((id) => !known.includes(id));
-  if (unknown === undefined) return scenarios.filter(({ id }) => ids.includes(id));
+  const unknown = unknownScenario(listed, known);
+  if (unknown === undefined) return;
   throw new GatefiveError('environment', `the variable scenarios names "${unknown}", which is not in this run`, {
     remedy: `${didYouMean(unknown, known)}An extended scenario needs --extended.`,
   });

@@ -1,7 +1,7 @@
 import { Masker } from '../result/mask.ts';
 import type { Exchange, SentRequest } from '../result/result.ts';
 import { curlWriter } from './curl.ts';
-import type { Settings } from './settings.ts';
+import type { RunEnvironment } from './environment.ts';
 
 const SECRET_NAME = /(key|secret|token|assertion|passphrase|password)$/i;
 const SECRET_FIELD = /secret|passw|pwd|credential|(key|token|assertion|passphrase|code|verifier|otp|pin)$/i;
@@ -20,9 +20,15 @@ export class Secrets {
   /** Whether a response has set a cookie. */
   hasCookies = false;
 
-  constructor({ variables, secret, get }: Pick<Settings, 'variables' | 'secret' | 'get'>, proxy: string | undefined) {
+  constructor(
+    { variables, secret, get }: Pick<RunEnvironment, 'variables' | 'secret' | 'get'>,
+    proxy: string | undefined,
+  ) {
     for (const name of variables.keys()) {
-      if (secret.has(name) || SECRET_NAME.test(name)) this.add(name, get(name)?.replace(/^Bearer\s+/i, ''));
+      // An assertion's variable may hold only the name of the CI system that is to supply it.
+      const namesProvider = name.endsWith('_assertion') && /^(github|azure-devops)$/.test(get(name) ?? '');
+      if ((secret.has(name) || SECRET_NAME.test(name)) && !namesProvider)
+        this.add(name, get(name)?.replace(/^Bearer\s+/i, ''));
       if (!/(^|_)token_parameters$/.test(name)) continue;
       for (const [field, value] of new URLSearchParams(get(name))) {
         if (SECRET_FIELD.test(field)) this.#masker.add(name, value);
@@ -36,6 +42,8 @@ export class Secrets {
       for (const part of partsOf(value)) if (part.length >= SHORTEST_UNNAMED) this.#masker.add(name, part);
     }
     const { HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy } = process.env;
+    for (const name of ['ACTIONS_ID_TOKEN_REQUEST_TOKEN', 'SYSTEM_ACCESSTOKEN'])
+      this.#masker.add('ci_token', process.env[name] ?? '');
     const targets = ['base_url', 'backend_url', 'token_url'].map((name) => get(name));
     for (const url of [...targets, proxy, HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy]) {
       this.add('url_password', /\/\/[^/:]*:([^/]*)@/.exec(url ?? '')?.[1]);

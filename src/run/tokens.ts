@@ -1,99 +1,72 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { readClaims } from '../identities/claims.ts';
-import { type Grant, readGrant, tokenRequest } from '../identities/client-credentials.ts';
-import { type Lookup, roleIdentity } from '../identities/names.ts';
-import type { RunnerFacts } from '../postman/facts.ts';
+import type { RunnerInfo } from '../engine/host.ts';
+import { readClaims } from '../engine/prepare/claims.ts';
+import { isConfigured } from '../engine/prepare/grants.ts';
+import { mayCall } from '../engine/prepare/token-rules.ts';
+import { standInsFor, VALID } from '../engine/prepare/tokens.ts';
+import { base64 } from '../hosts/direct/host.ts';
 import { identitiesOf } from '../postman/variables.ts';
-import { outlastThrottling } from '../requests/throttling.ts';
-import type { ReceivedResponse, SentRequest } from '../result/result.ts';
-import type { Plan } from '../scenarios/plan.ts';
-import { certificateAssertion } from './assertion.ts';
-import type { Pool } from './pool.ts';
+import { apiMetadata } from '../scenarios/metadata.ts';
+import { distinct } from '../text/lists.ts';
+import type { HeldToken, Issuer } from './issuer.ts';
+import type { Scope } from './scope.ts';
 import type { Secrets } from './secrets.ts';
-import { explainBreakdown } from './transport.ts';
 
-/** Gets each identity's token once for all workers, and renews it before it expires. */
+/** The tokens of one API's run. The engine is handed them as if they were ready ones. */
 export class Tokens {
   /** `<identity>_token` for each token that was fetched. */
   readonly variables: Record<string, string> = {};
-  readonly problems: RunnerFacts['problems'] = {};
-  readonly #pool: Pool;
-  readonly #get: Lookup;
-  readonly #secrets: Secrets;
-  readonly #signal: AbortSignal;
+  readonly problems: RunnerInfo['tokenProblems'] = {};
+  /** Told when `variables` has changed. */
+  onRenewal?: () => void;
+  readonly #listening = new Map<HeldToken, () => void>();
 
-  /** The signal ends the renewals. */
-  constructor(pool: Pool, get: Lookup, secrets: Secrets, signal: AbortSignal) {
-    this.#pool = pool;
-    this.#get = get;
-    this.#secrets = secrets;
-    this.#signal = signal;
-  }
-
-  async fetchFor(plan: Plan): Promise<void> {
-    const named = identitiesOf(plan);
-    await Promise.all(named.map((identity) => this.#fetch(identity)));
-    const held = readClaims(this.variables.valid_token ?? this.#get('valid_token') ?? '')?.roles ?? [];
-    const calls = plan.operations.flatMap((planned) => [
-      planned,
-      ...[...planned.resources.slots, planned.resources.creates].flatMap((kind) => [
-        kind?.create,
-        kind?.list,
-        kind?.read,
-        kind?.remove,
-      ]),
-    ]);
-    const lacking = calls.flatMap((call) =>
-      call?.roles?.some((role) => held.includes(role)) ? [] : (call?.roles ?? []),
-    );
-    const standIns = [...new Set(lacking.map(roleIdentity))].filter((identity) => !named.includes(identity));
-    await Promise.all(standIns.map((identity) => this.#fetch(identity)));
-  }
-
-  async #fetch(identity: string): Promise<void> {
-    const name = `${identity}_token`;
-    if (this.#get(name) || !this.#get(`${identity}_client_id`)) return;
-    const grant = await this.#ask(identity);
-    if ('token' in grant) {
-      this.#secrets.add(name, grant.token);
-      this.variables[name] = grant.token;
-      this.#pool.broadcast({ kind: 'variables', variables: { [name]: grant.token } });
-    } else this.problems[identity] = grant;
-    if (!this.variables[name]) return;
-    // After a failed renewal the old token serves while it lasts, and the scripts notice when it does not.
-    const wait = 'token' in grant ? grant.renewAt - Date.now() : 10_000;
-    sleep(Math.min(wait, 2 ** 30), undefined, { signal: this.#signal })
-      .then(() => this.#fetch(identity))
-      .catch(() => {});
-  }
-
-  async #ask(identity: string): Promise<Grant> {
-    let breakdown: string | undefined;
-    const requestNow = async (): Promise<ReturnType<typeof tokenRequest>> => {
-      const assertion = await certificateAssertion(identity, this.#get);
-      if (assertion) this.#secrets.add(`${identity}_client_assertion`, assertion);
-      return tokenRequest(identity, (name) =>
-        assertion && name === `${identity}_client_assertion` ? assertion : this.#get(name),
+  async fetch(issuer: Issuer, { plan, environment: { get } }: Scope, secrets: Secrets): Promise<void> {
+    const fetchAll = (identities: string[]): Promise<unknown> =>
+      Promise.all(
+        identities
+          .filter((identity) => isConfigured(identity, get) && !get(`${identity}_token`))
+          .map(async (identity) => this.#follow(identity, await issuer.tokenOf(identity, get), secrets)),
       );
-    };
-    const send = async ({ method, url, headers, body }: SentRequest): Promise<ReceivedResponse | undefined> => {
-      const header = headers.map(([key, value]) => ({ key, value }));
-      const collection = { item: [{ request: { method, url, header, body: { mode: 'raw', raw: body } } }] };
-      let answer: ReceivedResponse | undefined;
-      await this.#pool.run(0, { collection, variables: {}, answers: true }, (event) => {
-        if (event.kind === 'answer') answer = event.response;
-        breakdown = event.breakdown && explainBreakdown(event.breakdown);
-      });
-      return answer;
-    };
-    const request = await requestNow();
-    if ('missing' in request)
-      return { problem: `The environment lacks ${request.missing}.`, remedy: 'Set it, and run again.' };
-    const answer = await outlastThrottling(await send(request), async (wait) => {
-      await sleep(wait, undefined, { signal: this.#signal }).catch(() => {});
-      return this.#signal.aborted ? undefined : send((await requestNow()) as SentRequest);
+    const named = identitiesOf(plan);
+    await fetchAll(named);
+
+    // A role's identity is asked for only where it has to stand in for the valid one.
+    const { roles } = apiMetadata(plan);
+    const token = this.variables[`${VALID}_token`] ?? get(`${VALID}_token`)?.replace(/^Bearer\s+/i, '');
+    const claims = token === undefined ? undefined : readClaims(token, base64.decode, roles.claims);
+    const endpoints = plan.operations.flatMap(({ permissions, resources }) => {
+      const used = [
+        ...resources.parameters,
+        resources.creates,
+        resources.lists,
+        ...(resources.own?.references ?? []).map(({ resource }) => resource),
+      ];
+      return [
+        permissions,
+        resources.absenceRead,
+        ...used.flatMap((one) => [one?.create, one?.list, one?.read, one?.remove]),
+      ];
     });
-    const grant = readGrant(identity, answer);
-    return 'problem' in grant && breakdown ? { ...grant, remedy: `${breakdown} ${grant.remedy}` } : grant;
+    const closed = endpoints.flatMap((endpoint) =>
+      endpoint && (token === undefined || !mayCall(claims, { roles, endpoint })) ? endpoint : [],
+    );
+    await fetchAll(distinct(closed.flatMap(standInsFor)).filter((identity) => !named.includes(identity)));
+  }
+
+  /** Stops following the renewals. */
+  release(): void {
+    for (const [held, listener] of this.#listening) held.onRenewal.delete(listener);
+  }
+
+  #follow(identity: string, held: HeldToken, secrets: Secrets): void {
+    const take = (): void => {
+      for (const [kind, value] of held.secrets) secrets.add(`${identity}_${kind}`, value);
+      if ('token' in held.grant) this.variables[`${identity}_token`] = held.grant.token;
+      else this.problems[identity] = held.grant;
+      this.onRenewal?.();
+    };
+    take();
+    held.onRenewal.add(take);
+    this.#listening.set(held, take);
   }
 }

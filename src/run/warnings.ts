@@ -1,35 +1,64 @@
 import { distance } from 'fastest-levenshtein';
 import { environmentNames } from '../config/environment.ts';
-import { variablesOf } from '../postman/variables.ts';
+import { IDENTITY_VARIABLES, unknownIdentityVariables } from '../engine/prepare/grants.ts';
+import { configVariables, identitiesOf, variablesOf } from '../postman/variables.ts';
+import { VARIABLE } from '../requests/variables.ts';
+import { catalogue } from '../scenarios/catalogue.ts';
 import type { Plan } from '../scenarios/plan.ts';
+import { expiredWaivers } from '../scenarios/waivers.ts';
+import { distinct } from '../text/lists.ts';
+import { didYouMean } from '../text/nearest.ts';
+import type { RunEnvironment } from './environment.ts';
 import type { RunOptions } from './options.ts';
-import type { Settings } from './settings.ts';
 
 /** The variables that a blank environment does not list. */
-const OPTIONAL = ['backend_unreachable', 'backend_certificate', 'token_auth', 'rate_limit', 'extra_headers'];
+const OPTIONAL = [
+  'backend_unreachable',
+  'backend_certificate',
+  'backend_certificate_key',
+  'backend_certificate_passphrase',
+  'token_auth',
+  'assertion_audience',
+  'service_connection',
+  'rate_limit',
+  'extra_headers',
+];
 
 /** What the user should know before anything is sent. */
-export function runWarnings(plan: Plan, settings: Settings, { env, insecure }: RunOptions): string[] {
-  const others = env === undefined && !settings.get('base_url') ? environmentNames(plan.config) : [];
+export function runWarnings(plan: Plan, environment: RunEnvironment, { env, insecure }: RunOptions): string[] {
+  const others = env === undefined && !environment.get('base_url') ? environmentNames(plan.config) : [];
   return [
     ...plan.warnings,
+    ...expiredWaivers(plan.config, environment.aliases, Date.now()),
     ...(others.length > 0 ? [`No --env was given. The environments are: ${others.join(', ')}.`] : []),
-    ...misspelt(plan, settings),
-    ...unencrypted(settings),
+    ...misspelt(plan, environment),
+    ...unencrypted(environment),
     ...(insecure ? ['Server certificates are not verified, so credentials may reach an impostor.'] : []),
   ];
 }
 
-/** An unknown name is no error, since variables may use one another. One that is nearly a known name is suspect. */
-function misspelt(plan: Plan, { variables }: Settings): string[] {
-  const known = [...variablesOf(plan).map(({ name }) => name), ...OPTIONAL];
-  return [...variables.keys()].flatMap((name) => {
+/** An unknown name is no error, since variables may use one another. One that looks like ours and is not used is suspect. */
+function misspelt(plan: Plan, { variables }: RunEnvironment): string[] {
+  const identities = distinct([...identitiesOf(plan), ...identitiesOf({ scenarios: catalogue([]) })]);
+  const ofIdentities = identities.flatMap((identity) => IDENTITY_VARIABLES.map((name) => `${identity}_${name}`));
+  const known = [...variablesOf(plan).map(({ name }) => name), ...OPTIONAL, ...ofIdentities];
+  const used = [...variables.values()].flatMap((value) => Array.from(value.matchAll(VARIABLE), ([, name]) => name));
+  const isRoleIdentity = (name: string): boolean =>
+    name.startsWith('role_') && IDENTITY_VARIABLES.some((end) => name.endsWith(`_${end}`));
+  const unknown = [...variables.keys()].filter(
+    (name) => ![...known, ...used, ...configVariables(plan.config)].includes(name) && !isRoleIdentity(name),
+  );
+  const ofIdentity = unknownIdentityVariables(unknown, [...identities, 'role']);
+  return unknown.flatMap((name) => {
     const near = known.find((other) => distance(name.toLowerCase(), other.toLowerCase()) <= 2);
-    return near && !known.includes(name) ? `The variable ${name} is unknown. Did you mean ${near}?` : [];
+    if (near) return `The variable ${name} is unknown. Did you mean ${near}?`;
+    return ofIdentity.includes(name) || name.startsWith('token_')
+      ? `The variable ${name} is unknown. ${didYouMean(name, known)}`.trim()
+      : [];
   });
 }
 
-function unencrypted({ get }: Settings): string[] {
+function unencrypted({ get }: RunEnvironment): string[] {
   return ['base_url', 'backend_url', 'token_url']
     .filter((name) => {
       const url = URL.canParse(get(name) ?? '') ? new URL(get(name) ?? '') : undefined;

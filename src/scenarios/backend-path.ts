@@ -5,18 +5,19 @@ import type { Callable } from '../requests/callable.ts';
 import { encodeTemplate } from '../requests/path.ts';
 import { didYouMean } from '../text/nearest.ts';
 
-/** The operation's path at the backend, encoded. `{0}` is a path slot, and `{?name}` a query parameter's value. */
+/** The operation's path at the backend, encoded. `{0}` is a path parameter, and `{?name}` a query parameter's value. */
 export function backendPathOf({ operation, requests, config: own }: Callable, config: Config): string {
   const template = own.backendPath ?? rewritten(operation.publicPath, config.backend?.rewrite ?? {});
   if (template === undefined) return requests.path;
+  const inPath = requests.parameters.map(({ name }) => name);
   const query = operation.parameters.filter((parameter) => parameter.in === 'query').map(({ name }) => name);
   return encodeTemplate(template, (name) => {
-    if (requests.slots.includes(name)) return `{${requests.slots.indexOf(name)}}`;
+    if (inPath.includes(name)) return `{${inPath.indexOf(name)}}`;
     if (query.includes(name)) return `{?${encodeURIComponent(name)}}`;
     throw new GatefiveError('config', `${operation.name} has no parameter "${name}" for its backend path`, {
       file: config.file,
       place: own.backendPath ? `operations.${operation.name}.backendPath` : 'backend.rewrite',
-      remedy: `${didYouMean(name, [...requests.slots, ...query])}Use the names that the description uses.`,
+      remedy: `${didYouMean(name, [...inPath, ...query])}Use the names that the description uses.`,
     });
   });
 }

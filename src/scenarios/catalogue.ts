@@ -10,3 +10,8 @@ export function catalogue(roles: string[]): Scenario[] {
 export function isMandated(scenario: Scenario): boolean {
   return MANDATED.includes(scenario);
 }
+
+/** The scenario that shows that an operation works, on which the worth of its refusals rests. */
+export function isValidCall(scenario: Scenario): boolean {
+  return isMandated(scenario) && scenario.expect === 'success';
+}

@@ -1,8 +1,5 @@
-import { roleIdentity } from '../identities/names.ts';
-import { OWASP, type Scenario } from './scenario.ts';
-
-const AT_GATEWAY = { target: 'gateway', credential: 'right', layer: 'gateway' } as const;
-const AT_BACKEND = { target: 'backend', identity: 'valid', layer: 'backend' } as const;
+import { roleIdentity } from '../engine/prepare/token-rules.ts';
+import { AT_BACKEND, AT_GATEWAY, OWASP, type Scenario } from './scenario.ts';
 
 export const EXTENDED: Scenario[] = [
   {
@@ -13,12 +10,13 @@ export const EXTENDED: Scenario[] = [
     consequence: 'Callers can leave the subscription key out.',
     owasp: OWASP.authentication,
     cwe: 'CWE-306',
-    rule: {
+    tests: 'key',
+    spec: {
       ...AT_GATEWAY,
       credential: 'none',
-      identity: 'valid',
+      token: {},
       subject: 'a call with no subscription key',
-      check: 'Check at the gateway that the API is in no open product.',
+      remedy: 'Check at the gateway that the API is in no open product.',
     },
   },
   {
@@ -29,11 +27,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'A subscription key alone reaches the backend.',
     owasp: OWASP.authentication,
     cwe: 'CWE-306',
-    rule: {
+    tests: 'token',
+    replacesRoleChecks: true,
+    spec: {
       ...AT_GATEWAY,
-      identity: null,
       subject: 'a call with no token',
-      check: "Check that the gateway's token policy also runs when there is no Authorization header.",
+      remedy: "Check that the gateway's token policy also runs when there is no Authorization header.",
     },
   },
   {
@@ -44,12 +43,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'The gateway and the backend may read the same header differently.',
     owasp: OWASP.authentication,
     cwe: 'CWE-287',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'valid',
-      defect: 'wrong-scheme',
+      token: { tamper: 'scheme' },
       subject: 'a token under the Basic scheme',
-      check: "Check that the gateway's token policy requires the Bearer scheme.",
+      remedy: "Check that the gateway's token policy requires the Bearer scheme.",
     },
   },
   {
@@ -60,12 +59,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'Anyone can write a token that the gateway accepts.',
     owasp: OWASP.authentication,
     cwe: 'CWE-347',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'valid',
-      defect: 'unsigned',
+      token: { tamper: 'unsigned' },
       subject: 'an unsigned token',
-      check: "Check that the gateway's token policy requires signed tokens.",
+      remedy: "Check that the gateway's token policy requires signed tokens.",
     },
   },
   {
@@ -76,12 +75,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'Anyone can write a token that the gateway accepts.',
     owasp: OWASP.authentication,
     cwe: 'CWE-347',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'valid',
-      defect: 'forged',
+      token: { tamper: 'signature' },
       subject: 'a forged token',
-      check: "Check that the gateway verifies the signature against the issuer's keys.",
+      remedy: "Check that the gateway verifies the signature against the issuer's keys.",
     },
   },
   {
@@ -92,12 +91,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'A leaked token works for ever.',
     owasp: OWASP.authentication,
     cwe: 'CWE-613',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'expired',
-      optional: true,
+      token: { identity: 'expired', optional: true, defect: 'expired' },
       subject: 'an expired token',
-      check: "Check that the gateway's token policy checks the expiry, with a small clock skew.",
+      remedy: "Check that the gateway's token policy checks the expiry, with a small clock skew.",
     },
   },
   {
@@ -108,12 +107,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'A token that never expires is accepted.',
     owasp: OWASP.authentication,
     cwe: 'CWE-613',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'no_expiry',
-      optional: true,
+      token: { identity: 'no_expiry', optional: true, defect: 'no-expiry' },
       subject: 'a token with no expiry',
-      check: "Check that the gateway's token policy requires an expiration time.",
+      remedy: "Check that the gateway's token policy requires an expiration time.",
     },
   },
   {
@@ -124,12 +123,12 @@ export const EXTENDED: Scenario[] = [
     consequence: "Another API's tokens can be replayed against this one.",
     owasp: OWASP.authentication,
     cwe: 'CWE-287',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_GATEWAY,
-      identity: 'wrong_audience',
-      optional: true,
+      token: { identity: 'wrong_audience', optional: true, defect: 'other-audience' },
       subject: 'a token for another audience',
-      check: "Check that the gateway's token policy lists this API's audience, and no other.",
+      remedy: "Check that the gateway's token policy lists this API's audience, and no other.",
     },
   },
   {
@@ -140,11 +139,12 @@ export const EXTENDED: Scenario[] = [
     consequence: 'Anyone with a token can go round the gateway by leaving the credential out.',
     owasp: OWASP.misconfiguration,
     cwe: 'CWE-306',
-    rule: {
+    spec: {
       ...AT_BACKEND,
       credential: 'none',
+      token: {},
       subject: 'a direct call with no credential',
-      check: 'Check that the backend requires its credential, and does not only check one that is present.',
+      remedy: 'Check that the backend requires its credential, and does not only check one that is present.',
     },
   },
   {
@@ -155,12 +155,13 @@ export const EXTENDED: Scenario[] = [
     consequence: "The backend trusts the gateway's token check, so its credential alone gives any role.",
     owasp: OWASP.authentication,
     cwe: 'CWE-347',
-    rule: {
+    tests: 'token',
+    spec: {
       ...AT_BACKEND,
       credential: 'right',
-      defect: 'forged',
+      token: { tamper: 'signature' },
       subject: 'a forged token',
-      check: "Check that the backend verifies the token's signature, and does not only read its claims.",
+      remedy: "Check that the backend verifies the token's signature, and does not only read its claims.",
     },
   },
   {
@@ -171,18 +172,62 @@ export const EXTENDED: Scenario[] = [
     consequence: 'Invalid input reaches the data.',
     owasp: OWASP.misconfiguration,
     cwe: 'CWE-20',
-    rule: {
+    appliesTo: ({ requests }) => requests.write?.invalidBody !== undefined,
+    expectOf: ({ operation }) => ('422' in operation.responses ? [400, 422] : [400]),
+    allowed: true,
+    spec: {
       ...AT_GATEWAY,
-      identity: 'valid',
+      token: {},
       invalidBody: true,
       layer: 'backend',
+      confirm: 'nothing',
       subject: 'an invalid body',
-      check: 'Check that the backend validates the body, and answers 400.',
+      remedy: 'Check that the backend validates the body, and answers 400.',
+    },
+  },
+  {
+    id: 'other-owner',
+    title: "Another user's record",
+    proves: 'The backend keeps one user, the peer, from reading or changing a record of another, the owner.',
+    expect: [403, 404],
+    consequence: "Any user can reach another's records by their ids.",
+    owasp: OWASP.objectLevel,
+    cwe: 'CWE-639',
+    tests: 'token',
+    appliesTo: ({ requests }) => requests.parameters.some(({ listed }) => !listed),
+    excuseOf: ({ config }) =>
+      config.ownership === 'shared' ? 'The config says that its records are shared.' : undefined,
+    identities: ['owner'],
+    spec: {
+      ...AT_GATEWAY,
+      token: { identity: 'peer', optional: true, holds: 'any' },
+      layer: 'backend',
+      confirm: 'record-withheld',
+      subject: "a call on another user's record",
+      remedy: 'Check that the backend compares the caller with the owner of each record in the path.',
+    },
+  },
+  {
+    id: 'read-only-field',
+    title: 'Field that only the server may set',
+    proves: 'The backend does not store what a caller sends for a read-only field.',
+    expect: 'success',
+    consequence: 'A caller can set a price, a role or a status that the server is meant to decide.',
+    owasp: OWASP.propertyLevel,
+    cwe: 'CWE-915',
+    appliesTo: (_, { serverFields }) => serverFields !== undefined,
+    spec: {
+      ...AT_GATEWAY,
+      token: {},
+      layer: 'backend',
+      confirm: 'field-ignored',
+      subject: 'a field that only the server may set',
+      remedy: 'Check that the backend copies only the writable fields from a body, or document the field as writable.',
     },
   },
 ];
 
-/** A column of the role matrix. The plan sets what it expects, operation by operation. */
+/** A column of the role matrix. A role is let in only where it is enough by itself. */
 export function roleScenario(role: string): Scenario {
   return {
     id: `role:${role}`,
@@ -192,13 +237,18 @@ export function roleScenario(role: string): Scenario {
     consequence: 'A role can do more, or less, than it should.',
     owasp: OWASP.functionLevel,
     cwe: 'CWE-863',
-    rule: {
+    tests: 'role',
+    expectOf: ({ permissions: { roles } }) => {
+      if (!roles) return 'unknown';
+      return roles.some((set) => set.length === 1 && set[0] === role) ? 'success' : [403];
+    },
+    spec: {
       ...AT_GATEWAY,
-      identity: roleIdentity(role),
-      optional: true,
+      token: { identity: roleIdentity(role), optional: true, holds: { role } },
       layer: 'backend',
+      confirm: 'either-refused-role',
       subject: `a token with only ${role}`,
-      check: 'Check which roles the backend requires for this operation, and that gatefive was told the same ones.',
+      remedy: 'Check which roles the backend requires for this operation, and that gatefive was told the same ones.',
     },
   };
 }

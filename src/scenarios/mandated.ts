@@ -1,4 +1,4 @@
-import { OWASP, type Scenario } from './scenario.ts';
+import { AT_BACKEND, AT_GATEWAY, OWASP, type Scenario } from './scenario.ts';
 
 /** The five that every operation must have, in their order. */
 export const MANDATED: Scenario[] = [
@@ -10,13 +10,13 @@ export const MANDATED: Scenario[] = [
     consequence: 'Callers need no subscription, so revoking a key stops nobody.',
     owasp: OWASP.authentication,
     cwe: 'CWE-287',
-    rule: {
-      target: 'gateway',
+    tests: 'key',
+    spec: {
+      ...AT_GATEWAY,
       credential: 'wrong',
-      identity: 'valid',
-      layer: 'gateway',
+      token: {},
       subject: 'a wrong subscription key',
-      check: 'Check that the API requires a subscription at the gateway, and is in no open product.',
+      remedy: 'Check that the API requires a subscription at the gateway, and is in no open product.',
     },
   },
   {
@@ -27,13 +27,12 @@ export const MANDATED: Scenario[] = [
     consequence: 'Any client of the issuer can reach the backend.',
     owasp: OWASP.functionLevel,
     cwe: 'CWE-862',
-    rule: {
-      target: 'gateway',
-      credential: 'right',
-      identity: 'no_role',
-      layer: 'gateway',
+    tests: 'role',
+    spec: {
+      ...AT_GATEWAY,
+      token: { identity: 'no_role', holds: 'no-role' },
       subject: 'a token with no required role',
-      check: "Check that the gateway's token policy requires the roles claim, and that the operation inherits it.",
+      remedy: "Check that the gateway's token policy requires the roles claim, and that the operation inherits it.",
     },
   },
   {
@@ -44,30 +43,31 @@ export const MANDATED: Scenario[] = [
     consequence: "The backend's own role check is missing, or cannot be shown to work.",
     owasp: OWASP.functionLevel,
     cwe: 'CWE-863',
-    rule: {
-      target: 'gateway',
-      credential: 'right',
-      identity: 'pentest',
+    tests: 'role',
+    spec: {
+      ...AT_GATEWAY,
+      token: { identity: 'pentest', holds: 'pentest-role' },
       layer: 'backend',
+      confirm: 'backend-refused-role',
       subject: 'a pentest-only token',
-      check: "Check that the backend requires the operation's role, and answers 403 without it.",
+      remedy: "Check that the backend requires the operation's role, and answers 403 without it.",
     },
   },
   {
     id: 'success',
     title: 'Success',
     proves: 'A valid key and a token with the right role are served, so the other refusals mean something.',
-    expect: 'served',
-    consequence: "Rightful callers are not served as described, and the operation's refusals may prove nothing.",
+    expect: 'success',
+    consequence: "Authorised callers are not served as described, and the operation's refusals may prove nothing.",
     owasp: OWASP.misconfiguration,
     cwe: 'CWE-684',
-    rule: {
-      target: 'gateway',
-      credential: 'right',
-      identity: 'valid',
+    spec: {
+      ...AT_GATEWAY,
+      token: {},
       layer: 'backend',
+      confirm: 'nothing',
       subject: 'a valid call',
-      check: "Check the backend's log for this request.",
+      remedy: "Check the backend's log for this request.",
     },
   },
   {
@@ -78,13 +78,12 @@ export const MANDATED: Scenario[] = [
     consequence: 'Anyone with a token can go round the gateway and its policies.',
     owasp: OWASP.misconfiguration,
     cwe: 'CWE-288',
-    rule: {
-      target: 'backend',
+    spec: {
+      ...AT_BACKEND,
       credential: 'wrong',
-      identity: 'valid',
-      layer: 'backend',
+      token: {},
       subject: 'a direct call with a wrong credential',
-      check: 'Check that the backend enforces its key, client certificate or IP allow-list on this route.',
+      remedy: 'Check that the backend enforces its key, client certificate or IP allow-list on this route.',
     },
   },
 ];

@@ -1,7 +1,9 @@
 import type { Config, OperationConfig } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
 import { GatefiveError } from '../errors.ts';
+import { distinct } from '../text/lists.ts';
 import { didYouMean } from '../text/nearest.ts';
+import { matching, operationNames } from './selection.ts';
 
 /** Finds the operation that the config names at `place`, or throws. */
 type FindOperation = (name: string, place: string) => Operation;
@@ -10,7 +12,7 @@ export function operationFinder({ operations, source }: Api, { file }: Config): 
   // API Management changes the case and punctuation of an operationId when it imports it.
   const loose = (id = ''): string => id.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   return (name, place) => {
-    const asName = name.trim().replace(/^(\S+)\s+/, (_, method: string) => `${method.toUpperCase()} `);
+    const asName = withUpperMethod(name);
     const exact = operations.filter((operation) => operation.name === asName || operation.id === name);
     const matches = exact.length > 0 ? exact : operations.filter(({ id }) => id && loose(id) === loose(name));
     const [first, second] = matches;
@@ -31,33 +33,86 @@ export function operationFinder({ operations, source }: Api, { file }: Config): 
   };
 }
 
-export function operationConfigs(config: Config, find: FindOperation): (operation: Operation) => OperationConfig {
-  const configs = new Map<Operation, OperationConfig>();
-  for (const [name, own] of Object.entries(config.operations ?? {})) {
-    const operation = find(name, 'operations');
-    if (configs.has(operation)) {
-      throw new GatefiveError('config', `${operation.name} is configured twice`, {
-        file: config.file,
-        place: `operations.${name}`,
-        remedy: 'Merge the two entries.',
-      });
+/** Each operation's config: the shared parameters, then the globs that match it in their order, then its own entry. */
+export function operationConfigs(
+  { operations }: Api,
+  config: Config,
+  find: FindOperation,
+): (operation: Operation) => OperationConfig {
+  const entries = Object.entries(config.operations ?? {}).map(([key, own]) => {
+    const isGlob = key.includes('*') && !operations.some((operation) => operationNames(operation).includes(key));
+    const where = { code: 'config', file: config.file, place: 'operations' } as const;
+    const matched = isGlob
+      ? [...matching(operations, operationNames, [withUpperMethod(key)], 'operation', where)]
+      : [find(key, 'operations')];
+    verifyParameters(key, matched, own, config);
+    return { key, own, isGlob, matched };
+  });
+  const layers = new Map<Operation, OperationConfig[]>();
+  const named = new Set<Operation>();
+  for (const { key, own, isGlob, matched } of entries.toSorted((a, b) => Number(b.isGlob) - Number(a.isGlob))) {
+    for (const operation of matched) {
+      if (!isGlob && named.has(operation)) {
+        throw new GatefiveError('config', `${operation.name} is configured twice`, {
+          file: config.file,
+          place: `operations.${key}`,
+          remedy: 'Merge the two entries.',
+        });
+      }
+      if (!isGlob) named.add(operation);
+      layers.set(operation, [...(layers.get(operation) ?? []), own]);
     }
-    configs.set(operation, own);
   }
-  return (operation) => configs.get(operation) ?? {};
+  return (operation) => (layers.get(operation) ?? []).reduce(laidOver, { parameters: defined(config.parameters) });
 }
 
-export function verifyParameters(operation: Operation, slots: string[], own: OperationConfig, { file }: Config): void {
-  const verify = (key: 'parameters' | 'resources', known: () => string[]): void => {
-    const unknown = Object.keys(own[key] ?? {}).find((name) => !known().includes(name));
-    if (unknown === undefined) return;
-    const kind = key === 'resources' ? 'path parameter' : 'parameter';
-    throw new GatefiveError('config', `${operation.name} has no ${kind} "${unknown}"`, {
-      file,
-      place: `operations.${operation.name}.${key}`,
-      remedy: `${didYouMean(unknown, known())}It has: ${known().join(', ') || 'none'}.`,
-    });
+function laidOver(under: OperationConfig, over: OperationConfig): OperationConfig {
+  return {
+    ...under,
+    ...defined(over),
+    parameters: { ...under.parameters, ...over.parameters },
+    expect: { ...under.expect, ...over.expect },
+    resources: { ...under.resources, ...over.resources },
   };
-  verify('parameters', () => [...new Set([...slots, ...operation.parameters.map(({ name }) => name)])]);
-  verify('resources', () => slots);
+}
+
+/** A key with nothing after it sets nothing. */
+function defined<Section extends object>(section: Section | undefined): Partial<Section> {
+  return Object.fromEntries(
+    Object.entries(section ?? {}).filter(([, value]) => value !== undefined),
+  ) as Partial<Section>;
+}
+
+function withUpperMethod(name: string): string {
+  return name.trim().replace(/^(\S+)\s+/, (_, method: string) => `${method.toUpperCase()} `);
+}
+
+/** Under a glob, a parameter need belong to only one of the operations. */
+function verifyParameters(key: string, matched: Operation[], own: OperationConfig, { file }: Config): void {
+  for (const section of ['parameters', 'resources'] as const) {
+    const parameters = matched.flatMap((operation) => operation.parameters);
+    const known = distinct(
+      parameters.filter((one) => section === 'parameters' || one.in === 'path').map(({ name }) => name),
+    );
+    const unknown = Object.keys(own[section] ?? {}).find((name) => !known.includes(name));
+    if (unknown === undefined) continue;
+    const name = matched.length === 1 ? matched[0]?.name : key;
+    throw new GatefiveError(
+      'config',
+      `${name} has no ${section === 'resources' ? 'path parameter' : 'parameter'} "${unknown}"`,
+      {
+        file,
+        place: `operations.${name}.${section}`,
+        remedy: `${didYouMean(unknown, known)}It has: ${known.join(', ') || 'none'}.`,
+      },
+    );
+  }
+}
+
+/** Warnings for the shared parameters that no operation has. They are no error, since an estate's APIs share them. */
+export function idleParameters({ operations }: Api, { parameters = {} }: Config): string[] {
+  const known = distinct(operations.flatMap((operation) => operation.parameters.map(({ name }) => name)));
+  return Object.keys(parameters)
+    .filter((name) => !known.includes(name))
+    .map((name) => `parameters: no operation has a parameter "${name}". ${didYouMean(name, known)}`.trim());
 }

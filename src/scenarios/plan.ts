@@ -1,5 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import type { Api } from '../description/api.ts';
+import { declaredPublic } from '../description/public-operations.ts';
 import type { Selection } from '../options.ts';
 import { buildRequests } from '../requests/build.ts';
 import type { Callable } from '../requests/callable.ts';
@@ -8,17 +9,18 @@ import { slugOf } from '../text/slug.ts';
 import { backendPathOf, idleRewrites } from './backend-path.ts';
 import { catalogue } from './catalogue.ts';
 import { type Check, checksOf, verifyExpectations } from './checks.ts';
-import { type KeyPlaces, keyPlacesOf } from './keys.ts';
-import { operationConfigs, operationFinder, verifyParameters } from './operation-config.ts';
-import { acceptedRoles, rolesOf } from './roles.ts';
+import { keyPlacesOf, keyWarnings } from './keys.ts';
+import { idleParameters, operationConfigs, operationFinder } from './operation-config.ts';
+import { acceptedRoles, permissionsOf } from './roles.ts';
 import type { Scenario } from './scenario.ts';
 import { selectOperations, selectScenarios } from './selection.ts';
-import { waiverFinder } from './waivers.ts';
+import { emptyWaivers, waiverFinder } from './waivers.ts';
 
 export interface PlannedOperation extends Callable {
   /** Its place in the description. */
   index: number;
   backendPath: string;
+  declaredPublic: boolean;
   resources: OperationResources;
   checks: Check[];
 }
@@ -28,7 +30,6 @@ export interface Plan {
   api: Api;
   config: Config;
   slug: string;
-  keys: KeyPlaces;
   scenarios: Scenario[];
   operations: PlannedOperation[];
   warnings: string[];
@@ -36,44 +37,77 @@ export interface Plan {
 
 export function makePlan(api: Api, config: Config, selection: Selection): Plan {
   const find = operationFinder(api, config);
-  const configOf = operationConfigs(config, find);
-  const keys = keyPlacesOf(api, config);
-  const credentials = new Set(
-    ['authorization', api.keys.header, api.keys.query, ...[...keys.gateway, ...keys.backend].map(({ name }) => name)]
-      .filter((name) => name !== undefined)
-      .map((name) => name.toLowerCase()),
-  );
+  const configOf = operationConfigs(api, config, find);
+  const credentials = credentialNames(api, config);
   const callables = api.operations.map((operation): Callable => {
     const own = configOf(operation);
-    const requests = buildRequests(api, operation, own, credentials);
-    verifyParameters(operation, requests.slots, own, config);
-    return { operation, config: own, requests, ...rolesOf(operation, own, config) };
+    return {
+      operation,
+      config: own,
+      requests: buildRequests(api, operation, own, credentials),
+      permissions: permissionsOf(operation, own, config),
+    };
   });
-  const known = catalogue(acceptedRoles(callables, config));
+  const known = catalogue(
+    acceptedRoles(
+      callables.map(({ permissions }) => permissions),
+      config,
+    ),
+  );
   verifyExpectations(config, known);
-  const scenarios = selectScenarios(known, selection, selection.extended ?? config.extended ?? false);
-  const selected = selectOperations(api.operations, selection);
-  const resourcesOf = findResources(api, callables, find);
-  const waiversOf = waiverFinder(config, api.operations, known);
-
-  const operations = callables.flatMap((callable, index): PlannedOperation[] => {
-    const checks = selected.has(callable.operation) ? checksOf(callable, scenarios, config, waiversOf) : [];
-    if (checks.length === 0) return [];
-    return [
-      { ...callable, index, checks, backendPath: backendPathOf(callable, config), resources: resourcesOf(callable) },
-    ];
+  const selected = selectScenarios(known, selection, selection.extended ?? config.extended ?? false);
+  const wanted = selectOperations(api.operations, selection);
+  const resourcesOf = findResources(api, callables, find, {
+    owners: selected.some(({ spec }) => spec.confirm === 'record-withheld'),
+    serverFields: selected.some(({ spec }) => spec.confirm === 'field-ignored'),
   });
+  const rules = {
+    config,
+    known,
+    selected,
+    named: selection.scenarios ?? [],
+    waiversOf: waiverFinder(config, api.operations, known),
+  };
+  const open = new Set(declaredPublic(api));
+
+  const operations = callables.flatMap((callable, index): PlannedOperation | [] => {
+    if (!wanted.has(callable.operation)) return [];
+    const resources = resourcesOf(callable);
+    const checks = checksOf(callable, resources, rules);
+    if (checks.length === 0) return [];
+    return {
+      ...callable,
+      index,
+      checks,
+      resources,
+      backendPath: backendPathOf(callable, config),
+      declaredPublic: open.has(callable.operation),
+    };
+  });
+  const isUsed = (scenario: Scenario): boolean =>
+    operations.some(({ checks }) => checks.some((check) => check.scenario === scenario));
   return {
     api,
     config,
     slug: slugOf(config.name ?? api.title, 'api'),
-    keys,
-    scenarios,
+    scenarios: known.filter(
+      (scenario) => selected.includes(scenario) || (scenario.replacesRoleChecks && isUsed(scenario)),
+    ),
     operations,
     warnings: [
       ...api.warnings,
+      ...keyWarnings(api, config),
       ...idleRewrites(api, config),
+      ...idleParameters(api, config),
+      ...emptyWaivers(config),
       ...operations.flatMap(({ requests }) => requests.warnings),
     ],
   };
+}
+
+/** The lower-case names of the headers and query parameters that the scenarios set themselves. */
+function credentialNames(api: Api, config: Config): Set<string> {
+  const { gateway, backend } = keyPlacesOf(api, config);
+  const names = ['authorization', api.keys.header, api.keys.query, ...[...gateway, ...backend].map(({ name }) => name)];
+  return new Set(names.flatMap((name) => name?.toLowerCase() ?? []));
 }

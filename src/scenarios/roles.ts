@@ -1,26 +1,33 @@
 import type { Config, OperationConfig } from '../config/schema.ts';
 import type { Operation } from '../description/api.ts';
-import { isPentestRole } from '../identities/pentest.ts';
-import type { Roles } from '../requests/callable.ts';
+import { isDefaultRole, isPentestRole, withoutAddress } from '../engine/prepare/claims.ts';
+import type { Permissions } from '../requests/callable.ts';
+import { distinct } from '../text/lists.ts';
 
 /** An operation's roles: the config's for it, the config's for its method, `x-roles`, then its security scopes. */
-export function rolesOf(operation: Operation, own: OperationConfig, config: Config): Roles {
+export function permissionsOf(operation: Operation, own: OperationConfig, config: Config): Permissions {
+  if (own.access && own.access !== 'roles') return { access: own.access };
   const { accepted, pentest, byMethod = {} } = config.roles ?? {};
   const forMethod = Object.entries(byMethod).find(([method]) => method.toUpperCase() === operation.method)?.[1];
   const declared = own.roles ?? forMethod ?? operation.roles;
-  if (declared?.length) return { roles: declared.filter((role) => !isPentestRole(role, pentest)) };
+  if (declared?.length)
+    return { roles: declared.filter((role) => !isPentestRole(role, pentest)).map((role) => [role]) };
 
-  // Entra writes a role as a scope with the API's address before it.
-  const scopes = operation.scopes
-    .map((scope) => scope.replace(/^[a-z]+:\/\/.*\//i, ''))
-    .filter((scope) => scope !== '' && scope !== '.default' && !isPentestRole(scope, pentest));
-  const roles = [...new Set(scopes)].filter((role) => accepted?.includes(role) ?? true);
-  if (roles.length === 0) return {};
-  return accepted ? { roles } : { roles, rolesAreScopes: true };
+  const givesAccess = (role: string): boolean =>
+    role !== '' &&
+    role !== '.default' &&
+    !isPentestRole(role, pentest) &&
+    (accepted?.includes(role) ?? !isDefaultRole(role));
+  const named = (scope: string): string => (accepted?.includes(scope) ? scope : withoutAddress(scope));
+  const sets = operation.scopes
+    .map((scopes) => distinct(scopes.map(named)).filter(givesAccess))
+    .filter((set) => set.length > 0);
+  if (sets.length === 0) return {};
+  return accepted ? { roles: sets } : { roles: sets, rolesAreScopes: true };
 }
 
 /** The columns of the role matrix. */
-export function acceptedRoles(operations: Roles[], { roles }: Config): string[] {
-  const all = roles?.accepted ?? operations.flatMap((operation) => operation.roles ?? []).sort();
-  return [...new Set(all)].filter((role) => !isPentestRole(role, roles?.pentest));
+export function acceptedRoles(permissions: Permissions[], { roles }: Config): string[] {
+  const all = roles?.accepted ?? permissions.flatMap((one) => one.roles?.flat() ?? []).sort();
+  return distinct(all).filter((role) => !isPentestRole(role, roles?.pentest));
 }

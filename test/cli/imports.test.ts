@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
+import { catalogue } from '../../src/scenarios/catalogue.ts';
 import { ROOT } from '../support/files.ts';
 
 /** A folder imports only from those before it. */
 const ORDER =
-  'text result files network mock identities description config requests scenarios postman lint run report init cli'.split(
+  'text result engine files network hosts mock description config requests scenarios postman lint run report init cli'.split(
     ' ',
   );
 
@@ -13,9 +14,8 @@ const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((file) => file.endsWith('.ts'))
   .map((file) => ({ file, text: readFileSync(join(ROOT, 'src', file), 'utf8') }));
 const rank = (file) => ORDER.indexOf(file.split(sep)[0]);
-const having = (pattern) => [
-  ...new Set(sources.filter(({ text }) => pattern.test(text)).map(({ file }) => file.split(sep)[0])),
-];
+const filesWith = (pattern) =>
+  sources.filter(({ text }) => pattern.test(text)).map(({ file }) => file.replaceAll(sep, '/'));
 
 test('imports run one way', () => {
   const backward = sources
@@ -28,7 +28,30 @@ test('imports run one way', () => {
   expect(backward).toEqual([]);
 });
 
-test('only the command line prints or exits, and only run imports Newman', () => {
-  expect(having(/\bconsole\.\w+\(|process\.(exit|stdout|stderr)/)).toEqual(['cli']);
-  expect(having(/from 'newman'/)).toEqual(['run']);
+test('every folder has its place in that order', () => {
+  expect(sources.filter(({ file }) => file.includes(sep) && rank(file) < 0)).toEqual([]);
+});
+
+test('only the command line prints or exits, and only its host imports Newman', () => {
+  const printing = filesWith(/(?<![.\w])console\.\w+\(|process\.(exit|stdout|stderr)/);
+  // The collection's script has the sandbox's console, and no other way to speak.
+  expect(printing.filter((file) => !/^(cli|hosts\/postman)\//.test(file))).toEqual([]);
+  expect(filesWith(/from 'newman'/)).toEqual(['hosts/newman/job.ts']);
+});
+
+test('the engine imports no package and no part of Node, and its judge makes no call', () => {
+  const inEngine = (files) => files.filter((file) => file.startsWith('engine/'));
+  expect(inEngine(filesWith(/from '[^.]|\bpm\./))).toEqual([]);
+  const calling = filesWith(/\b(await|async)\b|from '\.\.\/(calls|test-data)\//);
+  expect(calling.filter((file) => file.startsWith('engine/judge/'))).toEqual([]);
+});
+
+test('the engine names no scenario, and no identity of a scenario', () => {
+  const names = catalogue([]).flatMap(({ id, spec }) => [id, spec.token?.identity ?? []].flat());
+  const compared = new RegExp(`(scenario|identity) [!=]== '(${names.join('|')})'`);
+  expect(filesWith(compared)).toEqual([]);
+});
+
+test('templates holds only what is copied out', () => {
+  expect(readdirSync(join(ROOT, 'templates')).sort()).toEqual(['ci', 'report']);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadPlan } from '../../src/scenarios/load.ts';
-import { startStack } from '../scripts/stack.ts';
+import { startStack } from '../checks/stack.ts';
 
 const SCOPES = { security: [{ oauth: ['api://things/C'] }] };
 
@@ -18,7 +18,9 @@ test.each([
   const roles = { accepted: ['A', 'B', 'C'], ...config.roles };
   const { options } = await startStack({ paths: { '/things': { get } }, config: { ...config, roles } });
   const [{ checks }] = (await loadPlan({ ...options, scenarios: ['role:*'] })).operations;
-  expect(checks.map((check) => check.expect)).toEqual(roles.accepted.map((each) => (each === role ? 'served' : [403])));
+  expect(checks.map((check) => check.metadata.expect)).toEqual(
+    roles.accepted.map((each) => (each === role ? 'success' : [403])),
+  );
 });
 
 test('with no roles known for an operation, what was seen is reported as skipped', async () => {

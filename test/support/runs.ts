@@ -1,10 +1,17 @@
 import { run } from '../../src/index.ts';
 import { USERS_CONFIG } from './files.ts';
 
-/** Runs the users example, unless the options name another config. An undefined variable is left out. */
+export const RUNNERS = ['newman', 'direct'];
+
+/** Runs the users example with the fast runner, unless the options say otherwise. An undefined variable is left out. */
 export function runWith(variables, options = {}) {
   const values = Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined));
-  return run({ config: options.description ? undefined : USERS_CONFIG, env: { name: 'test', values }, ...options });
+  return run({
+    runner: 'direct',
+    config: options.description ? undefined : USERS_CONFIG,
+    env: { name: 'test', values },
+    ...options,
+  });
 }
 
 /** Each operation's verdicts as letters, in the scenarios' order: Pass, Unconfirmed, Fail, Inconclusive, Skipped. */

@@ -1,4 +1,4 @@
-import { isPentestRole } from '../../identities/pentest.ts';
+import { isPentestRole } from '../../engine/prepare/claims.ts';
 import { wordsOf } from '../../requests/names.ts';
 import { distinct } from '../../text/lists.ts';
 import { type Element, elementsAt } from './element.ts';

@@ -1,6 +1,6 @@
 import type { Config, OperationConfig } from '../../config/schema.ts';
 import type { Operation } from '../../description/api.ts';
-import { isPentestRole } from '../../identities/pentest.ts';
+import { isPentestRole } from '../../engine/prepare/claims.ts';
 import { catalogue } from '../../scenarios/catalogue.ts';
 import { distinct } from '../../text/lists.ts';
 import { roleClaimOf } from './claims.ts';
@@ -19,7 +19,7 @@ interface TokenSettings extends Pick<Config, 'roles' | 'expect'> {
 
 /** The scenarios that the gateway's token check refuses. */
 const TOKEN_SCENARIOS = catalogue([])
-  .filter(({ rule }) => rule.layer === 'gateway' && rule.credential === 'right')
+  .filter(({ spec }) => spec.layer === 'gateway' && spec.credential === 'right')
   .map(({ id }) => id);
 
 export function tokenSettings(routes: Route[], path: string, notes: Notes): TokenSettings {

@@ -6,22 +6,25 @@ import { satisfies } from './satisfies.ts';
 import { itemShape, keyword, likelyShape, limitsOf, type Shape, typesOf } from './shape.ts';
 import { formatOf, patternsOf } from './strings.ts';
 
-const UUID = '6a7ef17e-93c2-4d5b-8e41-5d1c0b9e73a4';
-const WORD = 'zq7xk2vj9wm4hy6tb8rd3fn5';
-/** Primes just under the largest integers that 32 bits and JavaScript hold. */
+// A made-up id must name nothing however loosely a backend reads it. So it starts with a large number, since
+// parseInt and MySQL read only the leading digits, and other text is read as 0.
+
+const UUID = '98765431-93c2-4d5b-8e41-5d1c0b9e73a4';
+/** A prime just under the largest 32-bit integer, so that it does not overflow. */
 const NEAR_INT32 = 2_147_483_629;
-const NEAR_SAFE = 9_007_199_254_740_881;
+/** Near the largest integer that JavaScript holds. Cut to 32 bits, it is the one above. */
+const NEAR_SAFE = 2 ** 53 - 2 ** 32 + NEAR_INT32;
+const DIGITS = String(NEAR_SAFE);
 /** A smaller range may be full of real ids. */
 const SMALLEST_MAXIMUM = 999_999_999;
 const FEWEST_BITS = 40;
-const BITS_A_CHARACTER = 5;
 
 const BY_FORMAT: [RegExp, string][] = [
-  [/email$/, `${WORD}@example.com`],
-  [/^(ur[il]|iri)/, `https://example.com/${WORD}`],
-  [/hostname$/, `${WORD}.example.com`],
+  [/uuid|guid/, UUID],
+  [/email$/, `${DIGITS}@example.com`],
+  [/^(ur[il]|iri)/, `https://example.com/${DIGITS}`],
+  [/hostname$/, `${DIGITS}.example.com`],
   [/^ipv6$/, '2001:db8:6a7e:f17e:93c2:4d5b:8e41:5d1c'],
-  [/^u?int64$/, String(NEAR_SAFE)],
   [/^int32$/, String(NEAR_INT32)],
 ];
 
@@ -34,7 +37,10 @@ export function isListed(api: Api, declared: Shape): boolean {
 }
 
 /** A value that the schema allows, from a space too large to hit anything real. Undefined if it has no such space. */
-export function madeUpValue(api: Api, shape: Shape, name: string): Json | undefined {
+export function madeUpValue(api: Api, shape: Shape, name: string, example?: Json): Json | undefined {
+  // A backend whose ids are UUIDs may crash on anything else, whether or not its description says so.
+  const isUuid = typeof example === 'string' && /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(example);
+  if (isUuid && !isListed(api, shape) && satisfies(api, shape, UUID, true)) return UUID;
   const known = madeUp.get(shape) ?? new Map<string, Json | undefined>();
   if (!known.has(name)) madeUp.set(shape, known.set(name, makeUp(api, shape, name, false)));
   return known.get(name);
@@ -59,7 +65,7 @@ function* integers(shape: Shape): Generator<Json> {
   const top = low < NEAR_INT32 / 2 || high > NEAR_INT32 ? high : NEAR_SAFE;
   if (top < SMALLEST_MAXIMUM || Number(top) - Number(low) < SMALLEST_MAXIMUM / 2) return;
   const aim =
-    top > NEAR_SAFE && low < NEAR_SAFE ? NEAR_SAFE : BigInt(Math.floor(Number(top))) - (top === NEAR_INT32 ? 0n : 18n);
+    top >= NEAR_SAFE && low < NEAR_SAFE ? NEAR_SAFE : BigInt(Math.floor(Number(top))) - (top === NEAR_INT32 ? 0n : 18n);
   for (const value of numbersNear(shape, aim, 4)) if (value > SMALLEST_MAXIMUM / 2) yield value;
 }
 
@@ -68,10 +74,17 @@ function* strings(shape: Shape, name: string): Generator<string> {
   const format = formatOf(shape, name) ?? '';
   if (/date|time|duration|ipv4|phone/.test(format)) return;
   yield* BY_FORMAT.filter(([pattern]) => pattern.test(format)).map(([, value]) => value);
-  yield UUID;
-  if (max * BITS_A_CHARACTER >= FEWEST_BITS) yield WORD.padEnd(Math.min(min, 1000), WORD).slice(0, max);
+  if (min <= DIGITS.length) yield* [DIGITS, String(NEAR_INT32)];
+  yield* [UUID, UUID.replaceAll('-', '')];
+  const long = (filler: string, length: number): string =>
+    `${NEAR_INT32}${filler.repeat(250)}`.slice(0, Math.max(length, 10));
   for (const pattern of patternsOf(shape)) {
-    for (const { text, bits } of patternTexts(pattern, { min, max, unlikely: true }))
-      if (bits >= FEWEST_BITS) yield text;
+    for (const { text, bits } of patternTexts(pattern, { min, max, unlikely: true })) {
+      if (bits < FEWEST_BITS) continue;
+      yield String(NEAR_INT32) + text.slice(10);
+      // Where the format forbids a leading number, the backend does not read its ids as numbers.
+      if (!/^\d{1,7}(?!\d)/.test(text)) yield text;
+    }
   }
+  yield long('zq7x', Math.min(min, 1000));
 }

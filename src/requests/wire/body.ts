@@ -21,7 +21,6 @@ export function encodeBody(api: Api, media: Media, value: Json, altered: Altered
 function bodyText(api: Api, media: Media, value: Json): string {
   switch (syntaxOf(media.mediaType)) {
     case 'json':
-      // The scripts find a top-level field by this indent.
       return jsonText(value, '  ');
     case 'form':
       if (!isObject(value)) return encodeLiteral(scalarText(value));

@@ -1,8 +1,9 @@
 import type { Operation } from '../../description/api.ts';
+import type { Field } from '../../engine/metadata.ts';
+import type { RequestParts } from '../../engine/prepare/forms.ts';
 import { isObject, type Json } from '../../text/json.ts';
 import type { Chosen } from '../parameters.ts';
 import { encodeLiteral, encodeTemplate } from '../path.ts';
-import type { Field, WireRequest } from '../request.ts';
 import { restoreVariables } from '../variables.ts';
 import { syntaxOf } from './media.ts';
 import { formFields, formOf, pathText, queryName, simpleText } from './styles.ts';
@@ -11,17 +12,17 @@ import { headerText, jsonText, percent, scalarText } from './text.ts';
 /** The parameters as they go on the wire. */
 export function encodeParameters(
   operation: Operation,
-  slots: string[],
+  pathNames: string[],
   chosen: Chosen[],
   altered: (entry: Chosen, problem: string) => void = () => {},
-): WireRequest {
+): RequestParts {
   const placed = (...places: string[]): Chosen[] => chosen.filter(({ parameter }) => places.includes(parameter.in));
   const listed = (entry: Chosen, fields: Field[]): Field[] => {
     if (!entry.disabled) return fields;
     const shown = fields.length > 0 ? fields : [{ name: queryName(entry.parameter.name), value: '' }];
     return shown.map((field) => ({ ...field, disabled: true }));
   };
-  const ids = slots.map((name) => {
+  const values = pathNames.map((name) => {
     const entry = placed('path').find(({ parameter }) => parameter.name === name);
     // A segment of dots would address the parent.
     const text = entry ? pathText(entry.parameter, content(entry)) : percent(name);
@@ -39,7 +40,7 @@ export function encodeParameters(
     return { name: entry.parameter.name, value, disabled: entry.disabled };
   });
   const cookies = placed('cookie').flatMap((entry) => listed(entry, cookieFields(entry)));
-  return { ids, query: restored([...keyed, ...query]), headers: restored(withCookies(headers, cookies)) };
+  return { values, query: restored([...keyed, ...query]), headers: restored(withCookies(headers, cookies)) };
 }
 
 function restored(fields: Field[]): Field[] {
@@ -78,8 +79,8 @@ function keyFields({ keyQuery }: Operation, chosen: Chosen[]): Field[] {
     const [name = '', template] = pair.split(/=(.*)/);
     // The parameter of that name is sent as any other, in its own style.
     if (named(name)?.parameter.in === 'query' && (template === undefined || template === `{${name}}`)) return [];
-    const filled = encodeTemplate(pair, (slot) => {
-      const entry = named(slot) ?? named(name);
+    const filled = encodeTemplate(pair, (inner) => {
+      const entry = named(inner) ?? named(name);
       return entry ? simpleText(entry.parameter, content(entry), percent) : 'example';
     });
     return splitQuery(filled);

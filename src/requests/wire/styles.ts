@@ -1,6 +1,6 @@
 import type { Parameter } from '../../description/api.ts';
+import type { Field } from '../../engine/metadata.ts';
 import { asObject, asText, isObject, type Json, type JsonObject } from '../../text/json.ts';
-import type { Field } from '../request.ts';
 import { jsonText, percent, scalarText } from './text.ts';
 
 // OpenAPI's styles. A delimiter is written as it is, and the same character in a value is encoded.

@@ -1,0 +1,45 @@
+// Builds the collection's shared script from the engine and its Postman host: once to be read, and once packed for `run`.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const INTRODUCTION = `// gatefive's engine. It runs before each request, and each request's test calls it again to judge the answer.
+// Start reading at the end, with prepare and judge. A line such as "// src/engine/check.ts" starts each source file.`;
+
+/** esbuild drops comments unless they are marked as legal ones. Those of types go, as the types do. */
+const keepComments = {
+  name: 'keep-comments',
+  setup(plugin) {
+    plugin.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      loader: 'ts',
+      contents: readFileSync(path, 'utf8')
+        .replace(/^\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n(?=(?:export )?(?:interface|type) )/gm, '')
+        .replace(/^(\s*)\/\*\*/gm, '$1/*!*')
+        .replace(/^(\s*)\/\/ /gm, '$1//! '),
+    }));
+  },
+};
+
+export async function buildCollectionScript(root) {
+  const bundled = async (options) => {
+    const { outputFiles } = await build({
+      absWorkingDir: root,
+      entryPoints: ['src/hosts/postman/entry.ts'],
+      bundle: true,
+      format: 'iife',
+      target: 'es2022',
+      write: false,
+      logLevel: 'warning',
+      ...options,
+    });
+    return outputFiles[0].text.replace(/^"use strict";\s*/, '').replace(/^.*biome-ignore.*\n/gm, '');
+  };
+  const [readable, packed] = await Promise.all([
+    bundled({ plugins: [keepComments], legalComments: 'inline' }),
+    bundled({ minify: true }),
+  ]);
+  // The first line spares the sandbox the setting up of its old globals.
+  const save = (name, text) => writeFileSync(`${root}dist/scripts/${name}.js`, `"use sandbox2";\n${text}`);
+  mkdirSync(`${root}dist/scripts`, { recursive: true });
+  save('readable', `${INTRODUCTION}\n${readable.replace(/^(\s*\/[/*])!/gm, '$1')}`);
+  save('packed', packed);
+}

@@ -1,0 +1,27 @@
+import type { Vendor } from './vendor.ts';
+
+// A Cognito authorizer refuses a token with 401, and a Lambda authorizer's denial is 403.
+const TOKEN = [401, 403];
+
+export const aws: Vendor = {
+  title: 'Amazon API Gateway',
+  keyHeaders: ['x-api-key'],
+  statuses: {
+    'invalid-key': [403],
+    'missing-key': [403],
+    'no-role': TOKEN,
+    'wrong-scheme': TOKEN,
+    'unsigned-token': TOKEN,
+    'forged-token': TOKEN,
+    'expired-token': TOKEN,
+    'no-expiry-token': TOKEN,
+    'wrong-audience': TOKEN,
+  },
+  signs: {
+    badKey: /^x-amzn-errortype: ForbiddenException/im,
+    badToken: /^x-amzn-errortype: (Unauthorized|AccessDenied)Exception/im,
+    unknownRoute:
+      /^x-amzn-errortype: (MissingAuthenticationToken|IncompleteSignature)Exception|"message": ?"Missing Authentication Token"/im,
+    ownFailure: /^x-amzn-errortype: (InternalServerError|AuthorizerConfiguration)Exception/im,
+  },
+};

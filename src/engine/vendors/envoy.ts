@@ -1,0 +1,13 @@
+import type { Vendor } from './vendor.ts';
+
+export const envoy: Vendor = {
+  title: 'Envoy or Istio',
+  keyHeaders: [],
+  // Istio lets a call with no token reach its authorisation policy, which answers 403.
+  statuses: { 'no-role': [403], 'wrong-audience': [403], 'missing-token': [401, 403], 'wrong-scheme': [401, 403] },
+  signs: {
+    badKey: /^Client authentication failed\.$/m,
+    badToken: /^(RBAC: access denied|Jwt (is|issuer|verification|header) .*|Audiences in Jwt are not allowed)$/m,
+    ownFailure: /^(upstream connect error or disconnect|no healthy upstream|Jwks remote fetch is failed)/m,
+  },
+};

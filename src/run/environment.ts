@@ -1,0 +1,34 @@
+import { type Environment, loadEnvironment } from '../config/environment.ts';
+import type { Lookup } from '../engine/host.ts';
+import { meaningful, readSettings, type Settings } from '../engine/settings.ts';
+import { GatefiveError } from '../errors.ts';
+import { configVariables } from '../postman/variables.ts';
+import { VARIABLE } from '../requests/variables.ts';
+import type { Plan } from '../scenarios/plan.ts';
+import { didYouMean } from '../text/nearest.ts';
+import type { RunOptions } from './options.ts';
+
+/** An environment whose variables are expanded as Postman would, and whose settings have been checked. */
+export interface RunEnvironment extends Environment {
+  get: Lookup;
+  settings: Settings;
+}
+
+/** How deep variables may name one another. */
+const DEEPEST = 8;
+
+export function loadRunEnvironment(plan: Plan, { env, variables = {} }: RunOptions): RunEnvironment {
+  const environment = loadEnvironment(env, variables, plan.config, configVariables(plan.config));
+  const expand = (name: string, depth: number): string | undefined =>
+    environment.variables
+      .get(name)
+      ?.replace(VARIABLE, (whole, inner: string) => (depth < DEEPEST ? (expand(inner, depth + 1) ?? whole) : whole));
+  const values = new Map([...environment.variables.keys()].map((name) => [name, meaningful(expand(name, 0))]));
+  const get: Lookup = (name) => values.get(name);
+  const settings = readSettings(get, (name, problem, remedy, choices = []) => {
+    throw new GatefiveError('environment', `${name} ${problem}, in the environment "${environment.name}"`, {
+      remedy: didYouMean(get(name) ?? '', choices) + remedy,
+    });
+  });
+  return { ...environment, get, settings };
+}

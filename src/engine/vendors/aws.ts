@@ -20,6 +20,7 @@ export const aws: Vendor = {
   signs: {
     badKey: /^x-amzn-errortype: ForbiddenException/im,
     badToken: /^x-amzn-errortype: (Unauthorized|AccessDenied)Exception/im,
+    // With a bearer token it is the second, since the header is then read as a signature.
     unknownRoute:
       /^x-amzn-errortype: (MissingAuthenticationToken|IncompleteSignature)Exception|"message": ?"Missing Authentication Token"/im,
     ownFailure: /^x-amzn-errortype: (InternalServerError|AuthorizerConfiguration)Exception/im,

@@ -2,6 +2,7 @@ import type { Vendor } from './vendor.ts';
 
 export const tyk: Vendor = {
   title: 'Tyk',
+  // Its default is Authorization, where the token travels. An API that has both must name another.
   keyHeaders: ['x-api-key'],
   statuses: {
     'invalid-key': [403],
@@ -17,8 +18,8 @@ export const tyk: Vendor = {
   signs: {
     // It also says "Access to this API has been disallowed" to a bad key, but not only to one.
     badToken:
-      /"error": ?"(Key not authorized|Access to this (API|resource) has been disallowed|Authorization field missing)/,
+      /"error": ?"([Kk]ey not authorized|Access to this (API|resource) has been disallowed|Authorization field missing)/,
     unknownRoute: /"error": ?"Requested endpoint is forbidden"/,
-    ownFailure: /"error": ?"There was a problem proxying the request"/,
+    ownFailure: /"error": ?"(There was a problem proxying the request|Upstream host lookup failed)"/,
   },
 };

@@ -11,8 +11,8 @@ export interface Judgement {
   finding?: Finding;
   fix?: Fix;
   outcome?: Outcome;
-  /** The refusal was shown to be the gateway's own, so its words can be recognised later. */
-  gatewaysOwn?: true;
+  /** Whether a refusal is the gateway's own, so that its words can be recognised later. */
+  gatewaysOwn?: 'shown' | 'presumed';
 }
 
 /** A result as the engine gives it. Its secrets are not masked yet. */

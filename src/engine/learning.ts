@@ -34,7 +34,8 @@ export function nextState(
   if (valid) controls.authorisedDirect = shortened(valid);
 
   const isGateways = seen !== undefined && seen.answer.status > 0 && spec.layer === 'gateway';
-  const said = judgement.gatewaysOwn && seen && { [isAboutKey ? 'key' : 'token']: seen.answer.body.slice(0, 4000) };
+  const body = seen?.answer.body.slice(0, 4000) ?? '';
+  const said = judgement.gatewaysOwn === 'shown' && { [isAboutKey ? 'key' : 'token']: body };
   const lacksRoute =
     spec.confirm === 'backend-refused-role' &&
     judgement.outcome === 'refused' &&
@@ -42,6 +43,8 @@ export function nextState(
   return {
     controls,
     gatewaySays: { ...said, ...known.gatewaySays },
+    gatewayMaySay:
+      judgement.gatewaysOwn === 'presumed' ? [...known.gatewayMaySay, body].slice(0, 2) : known.gatewayMaySay,
     gatewayStatuses: isGateways ? [...known.gatewayStatuses, seen.answer.status] : known.gatewayStatuses,
     backendLacksRoute: lacksRoute || known.backendLacksRoute,
     accepted: log.accepted ?? known.accepted,
@@ -52,11 +55,6 @@ export function nextState(
 /** Every script of a collection is handed the whole state, so it keeps only what a judge reads. */
 function shortened({ form, values, guessed, request, answer }: Observation): Observation {
   const isData = isSuccess(answer) && /^\s*[[{]/.test(answer.body) && answer.body.length > 200;
-  return {
-    form,
-    values,
-    guessed,
-    request,
-    answer: { ...answer, body: isData ? '{"served":true}' : answer.body.slice(0, 4000) },
-  };
+  const body = isData ? '{"served":true}' : answer.body.slice(0, 4000);
+  return { form, values, guessed, request, answer: { ...answer, body }, isCut: body !== answer.body };
 }

@@ -60,6 +60,8 @@ export interface Observation {
   guessed: string[];
   request: OutgoingRequest;
   answer: Answer;
+  /** Its answer's body is not whole. */
+  isCut?: boolean;
 }
 
 /** What an operation's earlier checks showed. A check reads it, and returns the next one. */
@@ -68,6 +70,8 @@ export interface OperationState {
   controls: Partial<Record<ControlName, Observation | null>>;
   /** The bodies of refusals that were shown to be the gateway's own. */
   gatewaySays: { key?: string; token?: string };
+  /** The bodies of refusals that the gateway should have given, where nothing showed who did. */
+  gatewayMaySay: string[];
   /** The statuses that callers got whom the gateway must refuse. */
   gatewayStatuses: number[];
   /** The backend answered 404 to a token that it should refuse, so its 404 does not show that it has the route. */
@@ -83,5 +87,5 @@ export function newRunState(): RunState {
 }
 
 export function newOperationState(): OperationState {
-  return { controls: {}, gatewaySays: {}, gatewayStatuses: [] };
+  return { controls: {}, gatewaySays: {}, gatewayMaySay: [], gatewayStatuses: [] };
 }

@@ -12,15 +12,12 @@ export function transportErrorOf({
   message?: string;
   syscall?: string;
 }): TransportError {
-  const alert = /alert ([a-z ]+[a-z])/.exec(message)?.[1];
+  const alert = /alert ([a-z ]+[a-z])/.exec(`${message}\n${code?.toLowerCase().replaceAll('_', ' ')}`)?.[1];
   if (alert) return { code: `TLS alert: ${alert}`, connected: true };
   const refusal = /statusCode=(\d+)|Proxy response \((\d+)\)/.exec(message);
   if (refusal) return proxyError(refusal[1] ?? refusal[2]);
   if (/tunneling socket/.test(message)) return proxyError();
-  // Postman's sandbox may be handed only the message.
-  const known =
-    code ?? /\bE[A-Z_]{4,}\b/.exec(message)?.[0] ?? (/socket hang up/.test(message) ? 'ECONNRESET' : 'UNKNOWN');
-  return { code: known, connected: !UNCONNECTED.includes(known) || syscall === 'read' };
+  return { code: code ?? 'UNKNOWN', connected: !UNCONNECTED.includes(code ?? '') || syscall === 'read' };
 }
 
 /** It counts as connected, since a failure at the proxy does not show that the target is unreachable. */

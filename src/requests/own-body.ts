@@ -67,6 +67,8 @@ export function ownBody(
     const isName = isRecord && NAMING.test(words);
     const collection = configured === undefined && !isName ? referredCollection(api, name, shape, value) : undefined;
     if (Array.isArray(value)) {
+      // Each place of a tuple has a schema of its own.
+      if (keyword(likelyShape(api, shape), 'prefixItems') !== undefined) return value;
       const items = collection ? value.slice(0, 1) : value;
       return configured === undefined
         ? items.map((item) =>

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { catalogue, isMandated } from '../../src/scenarios/catalogue.ts';
 import { usersConfig } from '../support/files.ts';
-import { stockNewman } from '../support/processes.ts';
 import { runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
-import { currentCollection, EXTENDED_FAULTS } from './users.ts';
+import { EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from './users.ts';
 
 const ONE = { extended: true, operations: ['createUser'] };
 const GATEWAY_FAULTS = Object.keys(EXTENDED_FAULTS).filter((fault) => fault.startsWith('gateway'));
@@ -18,18 +17,22 @@ const all = (scenarios, verdict) => Object.fromEntries(scenarios.map((scenario) 
 
 test('each extended scenario has a fault', () => {
   const extended = catalogue(['Users.Read.All', 'Users.Delete.All']).filter((scenario) => !isMandated(scenario));
-  expect(Object.values(EXTENDED_FAULTS).flat()).toEqual(extended.map(({ id }) => id));
+  const caught = Object.values({ ...EXTENDED_FAULTS, ...OWNER_FAULTS }).flatMap((checks) =>
+    checks.map((check) => check.split(' ')[0]),
+  );
+  expect(new Set(caught)).toEqual(new Set(extended.map(({ id }) => id)));
 });
 
 test.each([
-  ['own', 0],
-  // The three writes' success and role scenarios show no real write.
-  ['none', 6],
-])('the healthy mock passes with writes=%s, and nothing is skipped', async (writes, unconfirmed) => {
+  ['own', 0, 0],
+  // Unconfirmed: the three writes' success and role scenarios, and the two invalid bodies.
+  // Skipped: the peer's two writes, and the two writes of a read-only field.
+  ['none', 8, 4],
+])('the healthy mock passes with writes=%s', async (writes, unconfirmed, skipped) => {
   const mock = await mockStack();
   const before = structuredClone(mock.users);
   const { summary, leftovers } = await runWith({ ...mock.variables, writes }, { extended: true });
-  expect(summary).toEqual({ pass: 92, fail: 0, inconclusive: 0, skipped: 0, unconfirmed });
+  expect(summary).toEqual({ pass: 97 - skipped, fail: 0, inconclusive: 0, skipped, unconfirmed });
   expect([mock.users, leftovers]).toEqual([before, []]);
 });
 
@@ -42,7 +45,7 @@ test.each(Object.entries(EXTENDED_FAULTS))('%s fails %s, while the five pass', a
 });
 
 test("without the gateway's message, a refusal that is the backend's still fails", async () => {
-  const options = { ...ONE, config: usersConfig({ gateway: undefined }) };
+  const options = { ...ONE, scenarios: ['!read-only-field'], config: usersConfig({ gateway: undefined }) };
   expect(faulted(await runWith((await mockStack()).variables, options))).toEqual({});
   const report = await runWith((await mockStack({ faults: GATEWAY_FAULTS })).variables, options);
   expect(faulted(report)).toEqual(
@@ -60,13 +63,16 @@ test("a token refusal without the config's message fails", async () => {
   expect(faulted(report)).toEqual(all(['no-role', 'forged-token'], 'fail'));
 });
 
-test('stock Newman fails the same scenarios', async () => {
-  const mock = await mockStack({ faults: Object.keys(EXTENDED_FAULTS) });
+test.each(Object.entries(OWNER_FAULTS))('%s fails %s, and nothing else', async (fault, checks) => {
+  const mock = await mockStack({ faults: [fault] });
   const before = structuredClone(mock.users);
-  const { code, stdout } = await stockNewman(await currentCollection(ONE), { ...mock.variables, writes: 'own' });
-  const failed = [...stdout.matchAll(/\d+\. +Fail +(\S+)/g)].map(([, scenario]) => scenario);
-  expect(failed).toEqual(Object.values(EXTENDED_FAULTS).flat());
-  expect([code, mock.users]).toEqual([1, before]);
+  const { results, leftovers } = await runWith({ ...mock.variables, writes: 'own' }, { extended: true });
+  const nameOf = (operation) => Object.keys(OPERATIONS).find((name) => OPERATIONS[name] === operation);
+  const failed = results.filter(({ verdict }) => verdict !== 'pass');
+  expect(failed.map(({ verdict, scenario, operation }) => `${verdict} ${scenario} ${nameOf(operation)}`)).toEqual(
+    checks.map((check) => `fail ${check}`),
+  );
+  expect([mock.users, leftovers]).toEqual([before, []]);
 });
 
 test('a missing identity skips its check and says how to supply it; a token with another defect is not sent', async () => {
@@ -86,7 +92,7 @@ test('a missing identity skips its check and says how to supply it; a token with
   );
   const unsent = ['no-expiry-token', 'wrong-audience', 'role:Users.Read.All'];
   expect(faulted(report)).toEqual({
-    ...all(['expired-token', 'backend-invalid-token'], 'skipped'),
+    ...all(['expired-token', 'backend-invalid-token', 'read-only-field'], 'skipped'),
     ...all(unsent, 'inconclusive'),
   });
   expect(report.results.filter(({ exchange, verdict }) => exchange && verdict !== 'pass')).toEqual([]);

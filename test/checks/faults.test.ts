@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { FAULTS } from '../../src/mock/faults.ts';
-import { stockNewman } from '../support/processes.ts';
 import { matrix, runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
-import { currentCollection, EXTENDED_FAULTS, OPERATIONS } from './users.ts';
+import { EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from './users.ts';
 
 // A row's letters are the verdicts of invalid-key, no-role, pentest-only, success and invalid-backend-credential.
 const VERDICTS = {
@@ -13,6 +12,10 @@ const VERDICTS = {
   'gateway-answers-403': 'PPIPP',
   'backend-no-role-check': 'PPFPP',
   'backend-no-credential-check': 'PPPPF',
+  'gateway-leaves-key-to-backend': 'FPPPP',
+  'gateway-leaves-role-to-backend': 'PFPPP',
+  firewall: 'IIIII',
+  'gateway-500': 'IIIII',
   'missing-route': 'IIIII',
   quota: 'IIIII',
   'ip-filter': 'IIIII',
@@ -46,23 +49,23 @@ function expectNoTrace({ report, before, after }) {
 }
 
 test('every fault of the mock is tested', () => {
-  const apart = ['rate-limit', 'backend-hangs'];
-  expect([...Object.keys(VERDICTS), ...apart, ...Object.keys(EXTENDED_FAULTS)].sort()).toEqual(
+  const apart = ['rate-limit', 'backend-hangs', 'cache-before-checks', 'cache-before-backend'];
+  expect([...Object.keys(VERDICTS), ...apart, ...Object.keys({ ...EXTENDED_FAULTS, ...OWNER_FAULTS })].sort()).toEqual(
     Object.keys(FAULTS).sort(),
   );
 });
 
 describe.each(['none', 'own'])('with writes=%s', (writes) => {
   test.each([['no fault', 'PPPPP'], ['rate-limit', 'PPPPP'], ...ROWS])('%s gives %s', async (fault, verdicts) => {
-    // Real writes cost more requests, so a failing stack gets only the two that could leave a trace.
-    const operations = writes === 'own' && verdicts !== 'PPPPP' ? ['createUser', 'deleteUser'] : NAMES;
+    // Real writes cost more requests, so a throttled stack gets only one operation.
+    const operations = writes === 'own' && fault === 'rate-limit' ? ['deleteUser'] : NAMES;
     const ran = await runOn(fault in FAULTS ? [fault] : [], writes, { operations });
     expect(matrix(ran.report)).toEqual(table(() => verdicts, writes, operations));
     expectNoTrace(ran);
   });
 
   test('a backend that hangs is inconclusive, and each write that reached it may have changed data', async () => {
-    const ran = await runOn(['backend-hangs'], writes, { timeout: 0.7, operations: ['createUser'] });
+    const ran = await runOn(['backend-hangs'], writes, { timeout: 0.4, operations: ['createUser'] });
     expect(matrix(ran.report)).toEqual({ 'POST /users/v2': 'IIIII' });
     expect(ran.report.results[3].mayHaveChanged).toMatch(/no clear answer/);
     expectNoTrace(ran);
@@ -96,7 +99,7 @@ describe('a fault on one operation', () => {
     },
   );
 
-  test('a create that hangs after its work is found by its mark, and removed', async () => {
+  test('a create that hangs after its work is found by its tag, and removed', async () => {
     const ran = await runOn(['backend-hangs:createUser'], 'own', {
       timeout: 1.5,
       operations: ['createUser'],
@@ -109,16 +112,16 @@ describe('a fault on one operation', () => {
 
 test('a backend that stores the harmless form fails, and the report says that data may have changed', async () => {
   const { report, before, after } = await runOn(['backend-no-validation'], 'none', { operations: ['createUser'] });
-  expect(matrix(report)).toEqual({ 'POST /users/v2': 'PPPFP' });
+  expect(matrix(report)).toEqual({ 'POST /users/v2': 'PPUFU' });
   const changed = report.results.filter(({ mayHaveChanged }) => mayHaveChanged).map(({ scenario }) => scenario);
-  expect(changed).toEqual(['success', 'invalid-backend-credential']);
-  expect(after.size).toBe(before.size + 2);
+  expect(changed).toEqual(['invalid-key', 'success']);
+  expect(after.size).toBe(before.size + 1);
 });
 
 test('a harmless write that is let through names the layer, and the doubt that writes=own settles', async () => {
   const { report } = await runOn(['backend-no-role-check'], 'none', { operations: ['deleteUser'] });
   expect(report.results[2]).toMatchObject({ status: 404, finding: { layer: 'backend' } });
-  expect(report.results[2].reason).toMatch(/validating before it authorises: writes=own/);
+  expect(report.results[2].reason).toMatch(/makes no such check, or it looks for the record.*writes=own/);
 });
 
 test('a create that the handshake refuses is not listed as left behind', async () => {
@@ -130,26 +133,12 @@ test('a create that the handshake refuses is not listed as left behind', async (
   expectNoTrace({ report, before, after: mock.users });
 });
 
-describe('stock Newman', () => {
-  const runFolder = async (fault) => {
-    const mock = await mockStack({ faults: [fault] });
-    const before = structuredClone(mock.users);
-    const limit = fault === 'backend-hangs' ? '700' : '20000';
-    const args = ['--folder', 'DELETE /users/v2/{id}', '--timeout-request', limit];
-    const ended = await stockNewman(await currentCollection(), { ...mock.variables, writes: 'own' }, args);
-    expect(mock.users).toEqual(before);
-    return ended;
-  };
-
-  test.each([...Object.keys(VERDICTS), 'backend-hangs'])('exits 1 on %s', async (fault) => {
-    const { code, stdout } = await runFolder(fault);
-    expect(stdout).toMatch(VERDICTS[fault]?.includes('F') ? /\d\. +Fail/ : /\d\. +Inconclusive/);
-    expect(code).toBe(1);
-  });
-
-  test('outlasts a rate limit', async () => {
-    const { code, stdout } = await runFolder('rate-limit');
-    expect(stdout).toMatch(/assertions │ +5 │ +0 │/);
-    expect(code).toBe(0);
-  });
+test.each([
+  ['cache-before-checks', 'FFFPP'],
+  ['cache-before-backend', 'PPFPP'],
+])('%s fails the first run, on the reads', async (fault, verdicts) => {
+  const ran = await runOn([fault], 'none');
+  expect(matrix(ran.report)).toEqual(
+    table((name) => (OPERATIONS[name].startsWith('GET') ? verdicts : 'PPPPP'), 'none'),
+  );
 });

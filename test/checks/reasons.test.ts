@@ -52,11 +52,13 @@ test('expected names the layer and what a harmless form may get, and writes=own 
     '401 or 403',
   ]);
   expect(resultOf(report, 'DELETE /things/{id}', 'success')).toMatchObject({
-    expected: '400 or 404 or 2xx',
+    expected: '404 or 2xx',
     unconfirmed: [expect.stringContaining('Set writes to own.')],
   });
   expect(resultOf(report, 'POST /search', 'success').unconfirmed).toEqual([expect.stringContaining('changesNothing')]);
-  expect(resultOf(report, 'POST /reindex', 'success').reason).toContain('Set writes to any ');
+  expect(resultOf(report, 'POST /reindex', 'success').reason).toMatch(
+    /writes=own.*send: refusals.*changesNothing.*waiver/,
+  );
 });
 
 test('a wrong backend path is not confirmed by its 404, nor blamed on the gateway', async () => {

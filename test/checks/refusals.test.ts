@@ -21,7 +21,7 @@ const SHAPES = [
   [
     'NestJS bodies at both layers',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     {
       wrongKey: nest(401, 'Unauthorized'),
       wrongToken: nest(401, 'Unauthorized'),
@@ -29,86 +29,86 @@ const SHAPES = [
       forbidden: nest(403, 'Forbidden'),
     },
   ],
-  ['empty bodies', 'PPPPP', 'PPUPU', { wrongKey: always(401), wrongToken: always(401), forbidden: always(403) }],
-  ['403 for a wrong backend key', 'PPPPP', 'PPUPU', { wrongCredential: always(403) }],
+  ['empty bodies', 'PPPPP', 'UUUPU', { wrongKey: always(401), wrongToken: always(401), forbidden: always(403) }],
+  ['403 for a wrong backend key', 'PPPPP', 'UUUPU', { wrongCredential: always(403) }],
   [
     'trace ids',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     { forbidden: () => ({ status: 403, body: { title: 'Forbidden', traceId: randomUUID(), at: new Date() } }) },
   ],
   [
     'trace ids of letters',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     { forbidden: () => ({ status: 403, body: { title: 'Forbidden', trace: letters() } }) },
   ],
   [
     'a gateway that adds to errors',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     wrapErrors((body) => ({ ...body, help: 'Ask the platform team for access.' })),
   ],
   [
     'a gateway that nests errors',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     {
       ...wrapErrors((body) => ({ message: 'The request could not be completed.', cause: body })),
       forbidden: always(403, { error: 'Forbidden' }),
     },
   ],
-  ['a gateway that quotes errors', 'PPPPP', 'PPUPU', wrapErrors((body) => ({ upstream: JSON.stringify(body) }))],
+  ['a gateway that quotes errors', 'PPPPP', 'UUUPU', wrapErrors((body) => ({ upstream: JSON.stringify(body) }))],
   [
     'a gateway that rewords errors',
     'PPPPP',
-    'PPUPU',
+    'UUUPU',
     wrapErrors((body) => ({ detail: `Upstream said: ${body.error ?? body.message}` })),
   ],
-  ["the gateway's own 403", 'PPIPP', 'PPUPU', { gatewayLast: toPentest(nest(403, 'Blocked by policy.')) }],
+  ["the gateway's own 403", 'PPIPP', 'UUUPU', { gatewayLast: toPentest(nest(403, 'Blocked by policy.')) }],
   [
     "the gateway's own 403, in its usual words",
     'PPFPP',
-    'PPFPU',
+    'UUFPU',
     { gatewayLast: toPentest(nest(403, 'The token is missing or invalid.')) },
   ],
-  ["the gateway's own empty 403", 'PPIPP', 'PPUPU', { gatewayLast: toPentest(always(403)) }],
+  ["the gateway's own empty 403", 'PPIPP', 'UUUPU', { gatewayLast: toPentest(always(403)) }],
   [
     "the gateway's own 403, before a backend that says {}",
     'PPIPP',
-    'PPUPU',
+    'UUUPU',
     { gatewayLast: toPentest(nest(403, 'Blocked')), forbidden: always(403, {}) },
   ],
   [
     "an IP filter's 403, before a backend that says the same word",
     'PPIPP',
-    'PPUPU',
+    'UUUPU',
     { gatewayLast: toPentest(nest(403, 'Forbidden')), forbidden: always(403, { message: 'Forbidden' }) },
   ],
   [
     "the gateway's own 403, before a backend that answers 401",
     'PPIPP',
-    'PPUPU',
+    'UUUPU',
     { gatewayLast: toPentest(always(403)), forbidden: always(401) },
   ],
   [
     "the gateway's own 403, before a backend that checks no role",
     'PPFPP',
-    'PPUPU',
+    'UUUPU',
     { gatewayLast: toPentest(always(403)), forbidden: always(200) },
   ],
   [
     'an IP rule in place of the key check',
-    'PPUPI',
-    'PPUPI',
+    'UUUPI',
+    'UUUPI',
     { backendFirst: ({ headers }) => headers['functions-key'] && always(403, 'No.', { statusText: 'Ip Forbidden' })() },
   ],
   ['a gateway that checks credentials, then does not know the route', 'IIIFI', 'IIIFI', { gatewayLast: always(404) }],
   [
     'a backend that checks the token, then does not know the route',
-    'PPUPI',
-    'PPUPI',
-    { backendFirst: ({ headers, identity }) => !headers['apim-subscription-key'] && always(identity ? 404 : 401)() },
+    'UUUPI',
+    'UUUPI',
+    { backendFirst: ({ headers, identity }) => headers['functions-key'] && always(identity ? 404 : 401)() },
   ],
   ['a gateway that answers 400 to everything', 'IIIII', 'IIIII', { gatewayFirst: always(400) }],
   ['a gateway that answers 500 to everything', 'IIIII', 'IIIII', { gatewayFirst: always(500) }],
@@ -137,10 +137,10 @@ test.each([
   );
 });
 
-test('a healthy operation costs its five requests and two controls', async () => {
+test('a healthy operation costs its five requests and four controls', async () => {
   const { run, gateway, backend } = await startStack({});
   await run();
-  expect([gateway.requests.length, backend.requests.length]).toEqual([4, 3]);
+  expect([gateway.requests.length, backend.requests.length]).toEqual([5, 4]);
 });
 
 test("a 404 from behind the gateway's checks is not blamed on the backend, unless it is the backend's", async () => {
@@ -166,7 +166,7 @@ test('a backend that validates before it authorises fails under none, with the d
   const only = { operations: ['POST **'] };
   const report = await stack.run({}, only);
   expect(matrix(report)).toEqual({ 'POST /things': 'PPFUF' });
-  expect(report.results[2].reason).toContain('validating before it authorises');
+  expect(report.results[2].reason).toContain('or it validates the request first');
   expect(matrix(await stack.run({ writes: 'own' }, only))).toEqual({ 'POST /things': 'PPPPP' });
 });
 

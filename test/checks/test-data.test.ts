@@ -142,7 +142,7 @@ test('nested resources get parents of their own, and a read takes its ids from t
     operations: ['P* /things/*/parts**', 'DELETE /things/*/parts/*'],
   });
   expect([rows, records]).toEqual([Array(3).fill('PPPPP'), before]);
-  const parts = gateway.requests.filter(({ method, url }) => method === 'POST' && url.endsWith('parts'));
+  const parts = gateway.requests.filter((request) => request.url.endsWith('parts') && validFields(request));
   expect(parts.map(({ url }) => url)).toEqual(parts.map(({ body }) => `/things/${JSON.parse(body).thingId}/parts`));
 
   const { results } = await run({}, { operations: ['GET /things/*/parts/*'], scenarios: ['success'] });
@@ -157,7 +157,7 @@ test('a 404 on a guessed id is inconclusive, and says how to supply one', async 
   const config = { operations: { 'GET /things/{id}': { parameters: { id: 1 } } } };
   const { rows, report } = await runOn({ paths: { '/things/{id}': item, '/others/{id}': item }, config });
   expect(rows).toEqual(['PPPPP', 'PPPIP']);
-  expect(report.results[8].reason).toMatch(/parameters in the config/);
+  expect(report.results[8].reason).toMatch(/the config's parameters/);
 });
 
 test.each([
@@ -202,35 +202,35 @@ test('an action is real on its own resource, unless its body names another', asy
   expect([rows.slice(-2), records]).toEqual([['PPPPP', 'PPPUP'], before]);
 });
 
-test('what a PUT makes of its harmless form is removed under own, and reported under none', async () => {
+test('a PUT that stores a body which cannot be parsed is sent once, and reported', async () => {
   const first = ({ method, url }, records) => method === 'PUT' && records.set(url, {}) && { status: 201 };
-  const setUp = {
-    paths: { '/things/{id}': { ...withIds('id'), put: withBody(PLAIN), delete: {} } },
+  const paths = { '/things/{id}': { ...withIds('id'), put: withBody(PLAIN), delete: {} } };
+  const { rows, report, records, before, gateway, backend } = await runOn({
+    paths,
     quirks: { first },
     operations: ['PUT **'],
-  };
-  const own = await runOn(setUp);
-  expect([own.rows, own.records]).toEqual([['PPPFP'], own.before]);
-  const none = await runOn({ ...setUp, variables: {} });
-  expect(none.report.results[3].mayHaveChanged).toMatch(/data may have changed/);
-  expect(none.records.get('/things/1')).toEqual(none.before.get('/things/1'));
+  });
+  expect(rows).toEqual(['UUUFU']);
+  expect(report.results[3].mayHaveChanged).toMatch(/data may have changed/);
+  expect([gateway.requests.length, backend.requests.length]).toEqual([4, 1]);
+  expect(records.get('/things/1')).toEqual(before.get('/things/1'));
 });
 
 test('a create that overwrites a record is reported, and the record is not removed', async () => {
   const first = ({ method }, records, fields) =>
     method === 'POST' && fields && { status: 200, body: Object.assign(records.get('/things/1'), fields) };
   const { report, records } = await runOn({ paths: crud(NAMED, BARE), quirks: { first }, operations: ['POST **'] });
-  expect(report.results[3].mayHaveChanged).toMatch(/overwritten/);
+  expect(report.results[0].mayHaveChanged).toMatch(/overwritten/);
   expect(records.has('/things/1')).toBe(true);
 });
 
 test('what cannot be removed is listed, and no more is created', async () => {
   const first = ({ method, url }, records) => method === 'DELETE' && records.has(url) && { status: 500 };
   const { report, records } = await runOn({ paths: crud(NAMED), quirks: { first }, operations: ['PATCH **'] });
-  expect(report.leftovers).toEqual([
-    { operation: 'PATCH /things/{id}', resource: '/things/2', reason: 'Its removal got 500.' },
-  ]);
-  expect(records.size).toBe(3);
+  // The second is the control that showed the first to be new.
+  expect(report.leftovers.map(({ resource }) => resource).sort()).toEqual(['/things/2', '/things/3']);
+  expect(report.leftovers[0]).toMatchObject({ operation: 'PATCH /things/{id}', reason: 'Its removal got 500.' });
+  expect(records.size).toBe(4);
 });
 
 test('a resource that the check removed is not removed again, since its id may be reused', async () => {
@@ -262,8 +262,8 @@ test('changesNothing sends the valid request; a write with no harmless form wait
 
 test.each([
   ['at its start', (source) => `throw new Error('broken');${source}`],
-  ['as it puts the request together', (source) => source.replace('pm.request.url.update(', 'pm.request.url.broken(')],
-])('a pre-request script that throws %s lets no real write out', async (_, spoil) => {
+  ['as it puts the request together', (source) => source.replace('request.url.update(', 'request.url.broken(')],
+])('a pre-request script that throws %s lets no real write out', async (_, breakScript) => {
   const { records, before, serve } = store();
   const paths = { ...crud(NAMED), '/purge': { post: {} } };
   // This gateway checks nothing, so whatever is sent takes effect.
@@ -274,7 +274,7 @@ test.each([
     scenarios: ['success'],
   });
   const { script } = collection.event[0];
-  script.exec = [spoil(script.exec.join('\n'))];
+  script.exec = [breakScript(script.exec.join('\n'))];
   const { code } = await stockNewman(collection, { ...stack.values, writes: 'own' });
   expect([code, records]).toEqual([1, before]);
 });

@@ -26,6 +26,13 @@ export const EXTENDED_FAULTS = {
   'backend-any-role': ['role:Users.Read.All', 'role:Users.Delete.All'],
 };
 
+/** The faults of owners and read-only fields, each with the checks that fail under writes=own. */
+export const OWNER_FAULTS = {
+  'backend-no-owner-check': ['other-owner getUser', 'other-owner updateUser', 'other-owner deleteUser'],
+  'backend-refuses-too-late': ['other-owner updateUser', 'other-owner deleteUser'],
+  'backend-writable-role': ['read-only-field createUser', 'read-only-field updateUser'],
+};
+
 /** The collection with the scripts as they were last built. */
 export async function currentCollection(options = {}) {
   return buildCollection(await loadPlan({ config: USERS_CONFIG, ...options }));

@@ -48,8 +48,8 @@ test('the engine imports no package and no part of Node, and its judge makes no 
 
 test('the engine names no scenario, and no identity of a scenario', () => {
   const names = catalogue([]).flatMap(({ id, spec }) => [id, spec.token?.identity ?? []].flat());
-  const compared = new RegExp(`(scenario|identity) [!=]== '(${names.join('|')})'`);
-  expect(filesWith(compared)).toEqual([]);
+  const compared = new RegExp(`\\b(scenario|identity) [!=]== '(${names.join('|')})'`);
+  expect(filesWith(compared).filter((file) => /^(engine|hosts)\//.test(file))).toEqual([]);
 });
 
 test('templates holds only what is copied out', () => {

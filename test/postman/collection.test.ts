@@ -48,3 +48,23 @@ test('the API as API Management exports it passes with the same config and envir
     'DELETE /users/v2/{id}': 'PPPUP',
   });
 });
+
+test('every request has a test that names its status, a description, and only variables that are defined', async () => {
+  const { collection, environment } = await generate({ config: USERS_CONFIG, extended: true });
+  const items = (folder) => folder.item.flatMap((item) => (item.item ? items(item) : item));
+  const defined = environment.values.map(({ key }) => key);
+  for (const { event, request } of items(collection)) {
+    expect(event[0].script.exec.join('\n')).toMatch(/pm\.test\("[^"]+: expects [^"]*\d(\d\d|xx)/);
+    expect(request.description).toMatch(
+      /Caller: .*\n- Expects: .* from the (gateway|backend)\.\n- Control: .*\n- Changes data: /,
+    );
+    expect(
+      [...JSON.stringify(request).matchAll(/\{\{([^{}]+)\}\}/g)].filter(([, name]) => !defined.includes(name)),
+    ).toEqual([]);
+  }
+});
+
+test('the shared script keeps its names and comments', async () => {
+  const script = (await generate({ config: USERS_CONFIG })).collection.event[0].script.exec.join('\n');
+  expect(script).toContain('/** Judges a call that must be refused. */\n  function* judgeRefusal(evidence)');
+});

@@ -8,6 +8,14 @@ import { recordingServer } from '../support/servers.ts';
 const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
 export const TOKEN = `${part({ alg: 'RS256' })}.${part({ roles: ['Users.Read.All'], exp: 4_000_000_000 })}.c2lnbmF0dXJl`;
 
+export const VARIABLES = {
+  base_path: '',
+  subscription_key: 'the-subscription-key',
+  valid_token: TOKEN,
+  scenarios: 'success',
+  writes: 'any',
+};
+
 /** The options for a description with these paths, and a config with these operations. */
 export function described(paths, { operations, ...rest } = {}) {
   const description = {
@@ -39,14 +47,6 @@ export function bodyOf(schema, media = {}, type = 'application/json') {
 export async function arrivals(options, variables = {}) {
   const { collection, warnings } = await generate(options);
   const server = await recordingServer();
-  const { stdout } = await stockNewman(collection, {
-    base_url: server.url,
-    base_path: '',
-    subscription_key: 'the-subscription-key',
-    valid_token: TOKEN,
-    scenarios: 'success',
-    writes: 'any',
-    ...variables,
-  });
+  const { stdout } = await stockNewman(collection, { ...VARIABLES, base_url: server.url, ...variables });
   return { collection, warnings, stdout, requests: server.requests };
 }

@@ -108,13 +108,15 @@ test('by Ajv, every generated body satisfies its schema, and no invalid body doe
   const filled = (body) =>
     body
       .replaceAll('{{$unique}}', 'gfvqwert')
-      .replaceAll('{{$randomBankAccount}}', '01234567')
+      .replace(/\{\{\$(digits|letters|capitals)(\d+)\}\}/g, (_, kind, length) =>
+        ({ digits: '7', letters: 'q', capitals: 'Q' })[kind].repeat(length),
+      )
       .replaceAll('{{$guid}}', crypto.randomUUID());
   const wrong = plan.operations.flatMap(({ requests: { valid, write } }, index) => {
     const accepts = ajv.compile(schemas[index]);
     const bodies = [
       [valid.body, true],
-      [write.unique?.body, true],
+      [write.own?.body, true],
       [write.invalidBody, false],
     ];
     return bodies
@@ -123,7 +125,7 @@ test('by Ajv, every generated body satisfies its schema, and no invalid body doe
   });
   expect(wrong).toEqual([]);
   expect(plan.warnings).toEqual([]);
-  expect(plan.operations.filter(({ requests }) => requests.write.unique).length).toBeGreaterThan(2);
+  expect(plan.operations.filter(({ requests }) => requests.write.own).length).toBeGreaterThan(2);
 });
 
 test('the bounded matcher agrees with the built-in one', () => {
@@ -169,5 +171,5 @@ test('no malformed schema stops generation, in any place or media type', async (
     return [`/${index}/{id}`, { delete: { parameters, ...bodyOf(body, {}, types[index % types.length]) } }];
   });
   const { operations } = await loadPlan(described(Object.fromEntries(paths)));
-  expect(operations.filter(({ requests }) => requests.valid.ids[0])).toHaveLength(RUNS);
+  expect(operations.filter(({ requests }) => requests.valid.values[0])).toHaveLength(RUNS);
 });

@@ -49,3 +49,25 @@ export function stockNewman(collection, variables, args = []) {
 export function varFlags(variables) {
   return Object.entries(variables).flatMap(([name, value]) => ['--var', `${name}=${value}`]);
 }
+
+/** Stock Newman's verdicts, in the collection's order, as `{ scenario, verdict, text }`. */
+export async function stockVerdicts(collection, variables, more = {}) {
+  const { default: newman } = await import('newman');
+  const results = [];
+  const options = {
+    collection,
+    environment: environmentOf(variables),
+    ignoreRedirects: true,
+    timeoutRequest: 20_000,
+    ...more,
+  };
+  await new Promise((resolve, reject) => {
+    newman
+      .run(options, (error) => (error ? reject(error) : resolve()))
+      .on('assertion', (error, { assertion, skipped }) => {
+        const verdict = skipped ? 'skipped' : (error?.name.toLowerCase() ?? 'pass');
+        results.push({ scenario: assertion.split(': ')[0], verdict, text: error?.message ?? assertion });
+      });
+  });
+  return results;
+}

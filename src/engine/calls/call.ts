@@ -144,8 +144,14 @@ export async function makeControl(context: Context, call: Call, purpose: string)
 }
 
 /** A call as a report holds it. */
-export function exchangeOf({ request, answer }: Pick<Observation, 'request' | 'answer'>): Exchange {
+export function exchangeOf({ request, answer, isCut }: Pick<Observation, 'request' | 'answer' | 'isCut'>): Exchange {
   const { method, url, headers, body } = request;
-  const response = { status: answer.status, statusText: answer.statusText, headers: answer.headers, body: answer.body };
+  // A cut may have left half a secret, which no mask would find.
+  const response = {
+    status: answer.status,
+    statusText: answer.statusText,
+    headers: answer.headers,
+    body: isCut ? '' : answer.body,
+  };
   return { request: { method, url, headers, body }, response: answer.status === 0 ? undefined : response };
 }

@@ -21,18 +21,19 @@ export function* confirmGatewayRefused(evidence: Evidence): Deciding<Judgement> 
   const author = yield* authorOf(evidence);
   const inOwnWords = isAboutKey
     ? refusesKey(answer, api.vendor)
-    : hasSign(answer, 'badToken', api.vendor) || inGatewaysWords(evidence);
+    : hasSign(answer, 'badToken', api.vendor) || inGatewaysWords(evidence, Object.values(evidence.known.gatewaySays));
   if (author === 'gateway' || (author === 'unknown' && inOwnWords)) {
-    return { ...pass(`The gateway refused ${spec.subject} (${answer.status}).`), gatewaysOwn: true };
+    return { ...pass(`The gateway refused ${spec.subject} (${answer.status}).`), gatewaysOwn: 'shown' };
   }
   if (author === 'backend' && !mayBeByDesign) {
     const title = `The gateway let through ${spec.subject}: the refusal is the backend's.`;
     return fail('let-through:backend-refused', title, 'gateway', spec.remedy);
   }
-  return pass(
-    `The API refused ${spec.subject} (${answer.status}).`,
-    `The refusal was not shown to be the gateway's. ${wayToShow(evidence, author)}`,
-  );
+  const doubt = `The refusal was not shown to be the gateway's. ${wayToShow(evidence, author)}`;
+  return {
+    ...pass(`The API refused ${spec.subject} (${answer.status}).`, doubt),
+    gatewaysOwn: author === 'unknown' ? 'presumed' : undefined,
+  };
 }
 
 function wayToShow({ canCallDirectly, spec, form }: Evidence, author: Author): string {

@@ -16,14 +16,14 @@ import type { Deciding, Evidence } from './evidence.ts';
 // The questions that several judges put to a control.
 
 export function gatewaySays({ known }: Evidence): string[] {
-  return Object.values(known.gatewaySays);
+  return [...Object.values(known.gatewaySays), ...known.gatewayMaySay];
 }
 
 /** Whether a refusal has the config's message or a sentence of the gateway's. A short message could be anyone's. */
-export function inGatewaysWords(evidence: Evidence): boolean {
+export function inGatewaysWords(evidence: Evidence, refusals = gatewaySays(evidence)): boolean {
   const { answer, api } = evidence;
   const hasMessage = api.message !== undefined && isSentence(api.message) && holdsMessage(answer.body, api.message);
-  return hasMessage || repeatsGateway(answer.body, gatewaySays(evidence));
+  return hasMessage || repeatsGateway(answer.body, refusals);
 }
 
 /** A control's observation, unless something other than the backend answered it. */

@@ -40,6 +40,15 @@ export function* judgeRefusal(evidence: Evidence): Deciding<Judgement> {
   if (status === 401 && spec.layer === 'backend' && spec.target === 'gateway') {
     return { ...(yield* roleGot401(evidence)), outcome: 'refused' };
   }
+  if (evidence.sharesRole && (status === 403 || passedAuthorisation(evidence, {}))) {
+    const title = `The API did not refuse ${spec.subject} as expected, but that token shares a role with the valid one, which may be what gives access.`;
+    return inconclusive(
+      'shared-role',
+      title,
+      'setup',
+      "List the roles that give access in the config's roles.accepted.",
+    );
+  }
   if (isRefusal(answer)) return { ...wrongStatus(evidence), outcome: 'refused' };
   if (isRedirect(answer)) {
     const title = `The ${spec.target} redirected ${spec.subject} (${status}), and did not refuse it.`;
@@ -87,15 +96,6 @@ function* confirm(evidence: Evidence): Deciding<Judgement> {
 function letThrough(evidence: Evidence): Judgement {
   const { spec, answer, form } = evidence;
   const { layer, subject } = spec;
-  if (evidence.sharesRole) {
-    const title = `The API let in ${subject}, but that token shares a role with the valid one, which may be what gives access.`;
-    return inconclusive(
-      'shared-role',
-      title,
-      'setup',
-      "List the roles that give access in the config's roles.accepted.",
-    );
-  }
   const [excuse, fix] = accessLine(evidence);
   if (isSuccess(answer)) {
     return fail(

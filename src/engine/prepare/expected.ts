@@ -12,7 +12,7 @@ export function expectedText(
   if (expect === 'unknown') return 'unknown';
   const statuses = expect === 'success' ? ['2xx', ...(operation.redirects ?? [])] : expect;
   if (allowed && form && isMeantHarmless(form)) {
-    const rejected = spec.invalidBody ? statuses : [400, 422];
+    const rejected = spec.invalidBody ? statuses : operation.body === undefined ? [] : [400, 422];
     const notFound = operation.parameters?.some(({ madeUp }) => madeUp) ? [404] : [];
     return [...rejected, ...notFound, ...(operation.write?.harmlessById && !spec.invalidBody ? ['2xx'] : [])].join(
       ' or ',

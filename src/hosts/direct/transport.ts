@@ -1,3 +1,5 @@
+import { subscribe } from 'node:diagnostics_channel';
+import type { Socket } from 'node:net';
 import { toNodeUrl } from 'postman-url-encoder';
 import type { Dispatcher } from 'undici';
 import { type Answer, noAnswer, type OutgoingRequest, type TransportError } from '../../engine/host.ts';
@@ -15,6 +17,15 @@ const USUAL_HEADERS: Header[] = [
   ['Cache-Control', 'no-cache'],
   ['Accept-Encoding', 'gzip, deflate, br'],
 ];
+
+// A TLS alert is followed by the end of the connection, and undici reports only that. The alert says why.
+subscribe('undici:client:connected', (message) => {
+  let first: Error | undefined;
+  (message as { socket: Socket }).socket.prependListener('error', (error) => {
+    if (first) error.cause ??= first;
+    first ??= error;
+  });
+});
 
 /** Sends requests with undici, as Newman would send them. It follows no redirect and keeps no cookie. */
 export class Transport {
@@ -46,6 +57,7 @@ export class Transport {
       method: request.method,
       headers: headers.flat(),
       body: request.body || null,
+      reset: false,
       headersTimeout: 0,
       bodyTimeout: 0,
     };
@@ -156,7 +168,11 @@ function textOf(body: Buffer, type = ''): string {
 function failureOf(thrown: Error, origin: string): Answer {
   // A name with several addresses fails with an error for each.
   const error: NodeJS.ErrnoException & { port?: number; hostname?: string } =
-    thrown instanceof AggregateError ? thrown.errors[0] : thrown;
+    thrown instanceof AggregateError
+      ? thrown.errors[0]
+      : thrown.name === 'SocketError'
+        ? (thrown.cause ?? thrown)
+        : thrown;
   if (/Proxy Authentication Required/.test(error.message)) return { ...noAnswer(), status: 407 };
   const code =
     { UND_ERR_SOCKET: 'ECONNRESET', UND_ERR_CONNECT_TIMEOUT: 'ETIMEDOUT', ERR_SSL_WRONG_VERSION_NUMBER: 'EPROTO' }[

@@ -44,10 +44,10 @@ export function startJob(job: Job, settings: ThreadSettings, emit: (event: JobEv
     run.on('request', (error) => {
       wanted = 'right';
       if (!error) return;
-      // A script's own call is handed the error's message. For a request of the collection it has only variables.
-      const explained = JSON.stringify(explainedError(error));
-      error.message = TRANSPORT_ERROR + explained;
-      run.summary.environment.set(TRANSPORT_ERROR, explained);
+      // A script's own call is handed the error's fields. For a request of the collection it has only variables.
+      const explained = explainedError(error);
+      Object.assign(error, { [TRANSPORT_ERROR]: explained });
+      run.summary.environment.set(TRANSPORT_ERROR, JSON.stringify(explained));
     });
     run.on('console', (_, { messages: [word, json] }) => {
       const message = word === MESSAGE_WORD ? (JSON.parse(String(json)) as ScriptMessage) : undefined;

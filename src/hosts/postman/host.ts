@@ -72,10 +72,9 @@ async function sendRequest({ pm }: Sandbox, { method, url, headers, body }: Outg
     body: body === undefined ? undefined : { mode: 'raw', raw: body },
   };
   const answer = await new Promise<Answer>((done) =>
-    pm.sendRequest(request, (error, response) => {
-      const explained = error?.message?.split(TRANSPORT_ERROR)[1];
-      done(error ? noAnswer(explained ? JSON.parse(explained) : transportErrorOf(error)) : answerOf(response));
-    }),
+    pm.sendRequest(request, (error, response) =>
+      done(error ? noAnswer(error[TRANSPORT_ERROR] ?? transportErrorOf(error)) : answerOf(response)),
+    ),
   );
   // The collection's "no cookies" does not cover a script's own calls.
   if (headerOf(answer, 'set-cookie')) await new Promise<void>((done) => pm.cookies.jar().clear(url, done));

@@ -12,7 +12,7 @@ export const METADATA_HEADER = 'X-Gatefive';
 export const HOLD_HEADER = 'X-Gatefive-Hold';
 /** The variable that holds the RunnerMetadata. Only `gatefive run` sets it. */
 export const RUNNER_VARIABLE = 'gatefive_runner';
-/** Where `gatefive run` says why a request got no answer: in this variable, or after this word in an error's message. */
+/** Where `gatefive run` says why a request got no answer: the name of a variable, and of a field of the error. */
 export const TRANSPORT_ERROR = 'gatefive_transport';
 /** A message to `gatefive run` is logged to the sandbox's console, as this word and its JSON. */
 export const MESSAGE_WORD = 'gatefive-message';

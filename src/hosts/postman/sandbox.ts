@@ -1,3 +1,6 @@
+import type { TransportError } from '../../engine/host.ts';
+import type { TRANSPORT_ERROR } from './protocol.ts';
+
 // The part of Postman's sandbox that the script uses.
 
 export interface SandboxField {
@@ -44,7 +47,7 @@ export interface Sandbox {
     response?: SandboxResponse;
     sendRequest(
       request: object,
-      done: (error: { code?: string; message?: string } | null, response?: SandboxResponse) => void,
+      done: (error: { code?: string; [TRANSPORT_ERROR]?: TransportError } | null, response?: SandboxResponse) => void,
     ): void;
     cookies: { jar(): { clear(url: string, done: () => void): void } };
     test: { (name: string, test: () => void): void; skip(name: string): void };

@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 
 // A healthy API of any size, which costs almost nothing to serve, so that the client is what is measured.
 
+const ID = '3f2b8c1e-5d4a-4b6f-9a70-000000000001';
+
 /** Five operations a resource: list, create, get, update and delete. */
 export function descriptionOf(operations) {
   const schema = { type: 'object', required: ['name'], properties: { name: { type: 'string' } } };
@@ -33,22 +35,35 @@ export async function startApi(latency) {
     pentest_token: tokenWith(['Things.Pentest']),
   };
   function statusOf({ method, url, headers }) {
-    const [key, right] = url.startsWith('/backend')
-      ? ['functions-key', 'backend-key']
-      : ['apim-subscription-key', 'gateway-key'];
+    const isDirect = url.startsWith('/backend');
+    const [key, right] = isDirect ? ['functions-key', 'backend-key'] : ['apim-subscription-key', 'gateway-key'];
     if (headers[key] !== right) return 401;
     if (headers.authorization === `Bearer ${tokens.pentest_token}`) return 403;
+    if (headers.authorization === `Bearer ${tokens.no_role_token}`) return isDirect ? 403 : 401;
     if (headers.authorization !== `Bearer ${tokens.valid_token}`) return 401;
-    return { GET: 200, DELETE: 404 }[method] ?? 400;
+    if (method === 'GET') return url.endsWith('/v1') || url.endsWith(ID) ? 200 : 404;
+    return method === 'DELETE' ? 404 : 400;
   }
+  /** The calls of the last run, so that they can be sent again bare. */
+  const calls = [];
+  let recording = false;
   const server = createServer((request, response) => {
     const status = statusOf(request.resume());
-    const body = status === 200 ? [{ id: '3f2b8c1e-5d4a-4b6f-9a70-000000000001' }] : { status };
+    if (recording) calls.push({ method: request.method, path: request.url, headers: request.headers });
+    const body = status === 200 ? [{ id: ID }] : { status };
     const answer = () => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (latency > 0) setTimeout(answer, latency);
     else answer();
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
-  return { base_url: url, backend_url: `${url}/backend`, subscription_key: 'gateway-key', ...tokens };
+  const variables = { base_url: url, backend_url: `${url}/backend`, subscription_key: 'gateway-key', ...tokens };
+  async function record(work) {
+    calls.length = 0;
+    recording = true;
+    await work();
+    recording = false;
+    return { origin: url, calls };
+  }
+  return { variables, record };
 }

@@ -5,6 +5,7 @@ import { GATEFIVE, ROOT, save, WORK } from './inputs.js';
 import { measure } from './measure.js';
 
 const NEWMAN = join(ROOT, 'node_modules/newman/bin/newman.js');
+const DIRECT = ['--runner', 'direct'];
 const CONFIRMING = { backend_key: 'backend-key' };
 
 const described = (operations) => save(`api${operations}.json`, descriptionOf(operations));
@@ -35,7 +36,13 @@ function environmentOf(name, variables) {
 /** The same requests with none of our scripts, and one status test each. */
 function bare({ event, variable, ...collection }) {
   const tested = ({ name, request }, scenario) => {
-    const status = [401, 401, 403, { GET: 200, DELETE: 404 }[request.method] ?? 400, 401][scenario];
+    const status = [
+      401,
+      401,
+      403,
+      { GET: request.url.raw.endsWith('/v1') ? 200 : 404, DELETE: 404 }[request.method] ?? 400,
+      401,
+    ][scenario];
     return {
       name,
       request: { ...request, header: request.header.filter(({ disabled }) => !disabled) },
@@ -47,25 +54,51 @@ function bare({ event, variable, ...collection }) {
   return { ...collection, item: collection.item.map((folder) => ({ ...folder, item: folder.item.map(tested) })) };
 }
 
+/** A process that sends the very calls of a run with undici, and does nothing else. */
+async function bareCalls(api, run, lanes) {
+  const recorded = await api.record(() => measure(1, { run }));
+  return [join(ROOT, 'bench/bare-calls.js'), save('calls.json', { ...recorded, lanes })];
+}
+
+function row(work, gatefive, beside, peer) {
+  return { work, gatefive, beside, peer, ratio: `${(peer.seconds / gatefive.seconds).toFixed(1)}× as fast` };
+}
+
 export const RUNNING = {
   async workers() {
-    const environment = environmentOf('slow.json', { ...(await startApi(50)), ...CONFIRMING });
+    const api = await startApi(50);
+    const environment = environmentOf('slow.json', { ...api.variables, ...CONFIRMING });
+    const direct = [...ours(120, environment), ...DIRECT];
     const stock = newman('ours.json', await collectionOf(120), environment);
-    const { gatefive, peer } = await measure(3, { gatefive: ours(120, environment), peer: stock });
-    const ratio = `${(peer.seconds / gatefive.seconds).toFixed(1)}× as fast`;
+    const times = await measure(3, { newman: ours(120, environment), direct, limit: await bareCalls(api, direct, 12) });
+    const { peer } = await measure(1, { peer: stock });
+    const work = '120 operations, 50 ms of latency, 12 workers';
     return [
-      {
-        work: '`run --workers 12`, 120 operations, 50 ms of latency',
-        beside: 'stock Newman, same collection',
-        gatefive,
-        peer,
-        ratio,
-      },
+      row(`\`run\`, ${work}`, times.newman, 'stock Newman, same collection', peer),
+      row(`\`--runner direct\`, ${work}`, times.direct, 'stock Newman, same collection', peer),
+      row('Its limit: the same calls, bare', times.limit, 'stock Newman, same collection', peer),
     ];
   },
 
+  async direct() {
+    const api = await startApi(0);
+    const environment = environmentOf('instant.json', { ...api.variables, ...CONFIRMING });
+    const rows = [];
+    for (const operations of [200, 600, 2000]) {
+      const direct = [...ours(operations, environment), ...DIRECT];
+      const { gatefive, limit } = await measure(3, { gatefive: direct, limit: await bareCalls(api, direct, 12) });
+      const { peer } = await measure(1, { peer: ours(operations, environment) });
+      const work = `\`--runner direct\`, ${operations} operations, no latency: ${Math.round((operations * 5) / gatefive.seconds)} checks a second`;
+      rows.push(
+        row(work, gatefive, 'the Newman runner', peer),
+        row('Its limit: the same calls, bare', limit, 'the Newman runner', peer),
+      );
+    }
+    return rows;
+  },
+
   async scripts() {
-    const variables = await startApi(0);
+    const { variables } = await startApi(0);
     const environment = environmentOf('instant.json', variables);
     const collection = await collectionOf(120);
     const { plain, confirming, peer } = await measure(3, {
@@ -75,7 +108,7 @@ export const RUNNING = {
     });
     return [
       ['Our collection in stock Newman, 120 operations', plain],
-      ['The same with `backend_key`: two controls an operation', confirming],
+      ['The same with `backend_key`, and so with the direct controls', confirming],
     ].map(([work, gatefive]) => ({
       work,
       beside: 'bare status tests',
@@ -83,13 +116,5 @@ export const RUNNING = {
       peer,
       ratio: `${(gatefive.seconds / peer.seconds).toFixed(2)}× the time`,
     }));
-  },
-
-  async scale() {
-    const environment = environmentOf('instant.json', { ...(await startApi(0)), ...CONFIRMING });
-    const run = (operations) => ours(operations, environment).slice(0, -2);
-    const { gatefive, peer } = await measure(3, { gatefive: run(2000), peer: run(200) });
-    const ratio = `${(gatefive.seconds / peer.seconds).toFixed(1)}× the time, ${(gatefive.megabytes / peer.megabytes).toFixed(1)}× the memory`;
-    return [{ work: '`run`, 2,000 operations, all reports', beside: 'the same on 200', gatefive, peer, ratio }];
   },
 };

@@ -29,6 +29,8 @@ const PROBES: Record<string, (length: number) => string>[] = [
 ];
 const SOME_UUID = '0a7ef17e-93c2-4d5b-8e41-5d1c0b9e73af';
 const TAG = '{{$unique}}';
+const ENOUGH_BITS = 19;
+const BITS: Record<string, number> = { unique: 23, guid: 122, digits: 3.3, letters: 4.7, capitals: 4.7 };
 
 /** Undefined where the schema leaves no room. `preferTag` is for a field that should show whose record it is. */
 export function freshValue(api: Api, shape: Shape, value: Json, preferTag: boolean): Fresh | undefined {
@@ -47,17 +49,27 @@ export function freshValue(api: Api, shape: Shape, value: Json, preferTag: boole
     });
   // After "20", eight digits stay within 32 bits.
   const templates = isNumber
-    ? ['20{{$digits8}}', ...withNewDigits(text)]
+    ? ['20{{$digits8}}', ...[6, 5, 4, 3, 2].map((count) => `8{{$digits${count}}}`), ...withNewDigits(text)]
     : typeof value === 'string'
       ? textsLike(text, limitsOf(likely, 'Length').max, preferTag)
       : [];
-  const template = templates.find(fits);
+  // The first that cannot well be an existing value, or else the one with the most chance in it.
+  const template =
+    templates.find((one) => bitsOf(one) >= ENOUGH_BITS && fits(one)) ??
+    templates.filter(fits).sort((a, b) => bitsOf(b) - bitsOf(a))[0];
   if (template === undefined) return undefined;
   return { value: isNumber ? unquoted(shielded(template)) : shielded(template), tagged: template.includes(TAG) };
 }
 
+function bitsOf(template: string): number {
+  const placeholders = [...template.matchAll(/\{\{\$([a-z]+)(\d*)\}\}/g)];
+  return placeholders.reduce((sum, [, name = '', length]) => sum + (BITS[name] ?? 0) * Number(length || 1), 0);
+}
+
 function textsLike(text: string, longest: number, preferTag: boolean): string[] {
   if (/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text)) return ['{{$guid}}'];
+  // No record is for a day in the next century.
+  if (/^\d{4}-\d\d-\d\d/.test(text)) return [`21{{$digits2}}${text.slice(4)}`];
   if (/^https?:\/\/[^?#]*$/.test(text)) return [`${text.replace(/\/$/, '')}/${TAG}`];
   const at = text.includes('@') ? text.indexOf('@') : text.length;
   const [head, tail] = [text.slice(0, at), text.slice(at)];
@@ -66,8 +78,15 @@ function textsLike(text: string, longest: number, preferTag: boolean): string[] 
   // A backend may strip the letters from a phone number, and find the example's record after all.
   const isNumeric = text.replace(/\D/g, '').length >= Math.max(1, text.replace(/[^a-z]/gi, '').length);
   const digits = withNewDigits(text);
-  const letters = text.replace(/[A-Z]+|[a-z]+/g, (run) => `{{$${run < 'a' ? 'capitals' : 'letters'}${run.length}}}`);
-  const rest = [`${text}{{$digits8}}`, '{{$guid}}', ...(letters === text ? [] : [letters])];
+  const kindOf = (run: string): string => (run < 'A' ? 'digits' : run < 'a' ? 'capitals' : 'letters');
+  const scrambled = text.replace(/[A-Z]+|[a-z]+|\d+/g, (run) => `{{$${kindOf(run)}${run.length}}}`);
+  const spare = Math.min(8, longest - text.length);
+  const rest = [
+    `${text}{{$digits8}}`,
+    '{{$guid}}',
+    ...(spare > 0 ? [`${scrambled}{{$digits${spare}}}`] : []),
+    scrambled,
+  ].filter((one) => one !== text);
   return isNumeric && (!preferTag || /^[\d\W]+$/.test(text))
     ? [...digits, ...tagged, ...rest]
     : [...tagged, ...digits, ...rest];

@@ -22,8 +22,10 @@ const LABEL =
   /^((display|first|last|given|family|full|sur) ?name|title|label|subject|summary|description|text|note|comment|body|message|content)$/;
 /** Fields that many records share, and whose values a backend often checks against a list of its own. */
 const DESCRIBING =
-  /\b(type|kind|status|state|role|category|country|currency|language|lang|locale|time ?zone|unit|colou?r|format|visibility|method|mode|level|priority|gender|password|city|region|province|zip|post(al)? ?code|version|branch|license|template|scope|permission|plan|tier|price|amount|total|cost|year|date|time|at|encoding)s?( code)?$/;
-const NUMBER_THAT_NAMES = /\b(id|number|no|nr|num|code|key|phone|pin|sku|ean|upc|isbn|serial|ref|reference)$/;
+  /\b(type|kind|status|state|role|category|country|currency|language|lang|locale|time ?zone|unit|colou?r|format|visibility|method|mode|level|priority|gender|password|city|region|province|zip|post(al)? ?code|version|branch|license|template|scope|permission|plan|tier|price|amount|total|cost|year|time|at|encoding)s?( code)?$/;
+/** Numbers that measure, and dates that bound or describe. A backend often limits them, and finds no record by them. */
+const MEASURING =
+  /\b(quantity|qty|count|age|size|length|width|height|weight|depth|stock|rating|score|stars|rank|position|order|duration|capacity|limit|max|min|percent(age)?|rate|discount|balance|salary|value|seats|guests|(second|minute|hour|day|week|month|year)s|born|birth\w*|dob|start\w*|end\w*|from|to|until|due|deadline|expir\w+|created|updated|check ?(in|out))\b/;
 const DEEPEST = 3;
 
 type Own = NonNullable<NonNullable<OperationRequests['write']>['own']>;
@@ -149,11 +151,12 @@ export function referredCollection(api: Api, name: string, shape: Shape, value: 
 function describes(api: Api, words: string, shape: Shape, value: Json): boolean {
   if (DESCRIBING.test(words)) return true;
   if (typeof value !== 'string')
-    return !Number.isInteger(Number(value)) || !(NUMBER_THAT_NAMES.test(words) || Number(value) >= 1000);
+    return !Number.isInteger(Number(value)) || (MEASURING.test(words) && !/\b(id|number|no|code)$/.test(words));
+  if (/^\d{4}-\d\d-\d\d/.test(value)) return MEASURING.test(words);
   const format = asText(keyword(likelyShape(api, shape), 'format')) ?? '';
   return (
     /date|time|duration|byte|password|decimal/.test(format) ||
-    /^\d{4}-\d\d-\d\d|^\d\d?:\d\d|^-?\d+\.\d+$/.test(value) ||
+    /^\d\d?:\d\d|^-?\d+\.\d+$/.test(value) ||
     /base64$/.test(words)
   );
 }

@@ -34,9 +34,12 @@ export async function preview(options: RunOptions): Promise<RunPreview> {
       ...previewCheck(host, environment.settings, api, operation, metadata),
     }));
   });
+  const listed = new Set(previews.map(({ method, url }) => `${method} ${url} (a control)`));
   return {
     requests: previews.map(({ alsoWrites: _, ...request }) => ({ ...request, url: secrets.mask(request.url) })),
-    alsoWrites: distinct(previews.flatMap(({ alsoWrites }) => alsoWrites)).map((line) => secrets.mask(line)),
+    alsoWrites: distinct(previews.flatMap(({ alsoWrites }) => alsoWrites))
+      .filter((line) => !listed.has(line))
+      .map((line) => secrets.mask(line)),
     effectfulReads: plan.operations
       .filter(({ operation, config }) => config.changesNothing === undefined && mayHaveEffects(operation))
       .map(({ operation }) => operation.name),

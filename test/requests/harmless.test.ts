@@ -161,6 +161,8 @@ test.each([
   [{ kennzeichen: example('Berlin') }, '{"kennzeichen":"Berlin{{$unique}}"}', ['kennzeichen']],
   [{ userId: { ...STRING, format: 'uuid' } }, '{"userId":"{{$guid}}"}', undefined],
   [{ id: INTEGER, quantity: INTEGER }, '{"id":20{{$digits8}},"quantity":1}', undefined],
+  [{ badge: INTEGER, day: example('2024-05-01') }, '{"badge":20{{$digits8}},"day":"21{{$digits2}}-05-01"}', undefined],
+  [{ code: example('AB12', { maxLength: 6 }) }, '{"code":"{{$capitals2}}{{$digits2}}{{$digits2}}"}', undefined],
   [{ user: NAMED }, '{"user":{"name":"example{{$unique}}"}}', ['name']],
   [{ name: { enum: ['a'] }, id: SMALL, born: example('2001-02-03') }, undefined, undefined],
 ])('a create of %j reuses no example that could name a record', async (properties, body, tagged) => {

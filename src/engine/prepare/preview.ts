@@ -1,9 +1,17 @@
 import type { Host } from '../host.ts';
-import type { ApiMetadata, CheckMetadata, Endpoint, OperationMetadata, Resource, ScenarioSpec } from '../metadata.ts';
+import type {
+  ApiMetadata,
+  CheckMetadata,
+  Endpoint,
+  OperationMetadata,
+  Resource,
+  ScenarioSpec,
+  Target,
+} from '../metadata.ts';
 import { excuseOf } from '../selection.ts';
 import type { Settings } from '../settings.ts';
 import { routeOf } from './compose.ts';
-import { type Form, formsOf, partsOf } from './forms.ts';
+import { type Form, formsOf, hasHarmlessForm, partsOf } from './forms.ts';
 import { needsToken, VALID } from './tokens.ts';
 import { fillPath, gatewayRoot, searchOf } from './url.ts';
 
@@ -71,14 +79,15 @@ export function previewCheck(
     operation.write?.creates,
     operation.lists,
   ];
-  const real = [form, fallback].filter((one) => one === 'own' || one === 'valid');
+  const controlForms = [form, fallback, hasHarmlessForm(operation) && 'harmless'].filter(
+    (one): one is Form => !!one && one !== 'read',
+  );
+  const targets: Target[] = host.variable('backend_url') ? ['gateway', 'backend'] : ['gateway'];
   const alsoWrites = [
     ...(fallback === 'valid'
       ? [`${operation.method} ${urlOf(fallback)} (real write, if no own resource can be created)`]
       : []),
-    ...(host.variable('backend_url')
-      ? real.map((one) => `${operation.method} ${urlOf(one, 'backend')} (a control)`)
-      : []),
+    ...controlForms.flatMap((one) => targets.map((target) => `${operation.method} ${urlOf(one, target)} (a control)`)),
     ...(form === 'own' || form === 'read' ? dataWrites(host, resources, names, operation) : []),
   ];
   return { ...preview, alsoWrites };
@@ -96,8 +105,9 @@ function dataWrites(
     resource.create ? dataWrites(host, [resource], [], resource.create) : [],
   );
   const direct = resources.flatMap((resource) => {
-    const { create, update, remove } = resource ?? {};
-    const calls = [create, update, remove].flatMap((endpoint) => (endpoint ? line(endpoint) : []));
+    const { create, update, remove, trial } = resource ?? {};
+    const tried = remove && trial && { ...remove, path: trial.remove };
+    const calls = [create, update, remove, tried].flatMap((endpoint) => (endpoint ? line(endpoint) : []));
     return create ? [...calls, ...dataWrites(host, [], [], create)] : calls;
   });
   return [...direct, ...referred];

@@ -25,7 +25,7 @@ await Promise.all([
   // The HTML report's script and styles.
   build({
     ...common,
-    entryPoints: ['templates/report/page.ts', 'templates/report/page.css'],
+    entryPoints: ['templates/report/page.ts', 'templates/report/page.css', 'templates/report/index.css'],
     outdir: 'dist/report',
     minify: true,
     target: 'es2022',

@@ -1,22 +1,36 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { besideConfig, DEFAULT_CONFIG, loadConfig } from '../config/load.ts';
+import { basename, join, resolve } from 'node:path';
+import { besideConfig, DEFAULT_CONFIG, readConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
-import { discardMerge, discardReports, headOf, markUnfinished, type ReportHead } from '../report/discard.ts';
+import {
+  discardIndex,
+  discardMerge,
+  discardReports,
+  headOf,
+  markUnfinished,
+  type ReportHead,
+} from '../report/discard.ts';
 import type { RunOptions } from '../run/options.ts';
+import { selects } from '../text/glob.ts';
 import { slugOf } from '../text/slug.ts';
-import { REPORTS, shardFolder } from './publish.ts';
+import { estateFolder, REPORTS, shardFolder } from './publish.ts';
 
-type Inputs = Pick<RunOptions, 'config' | 'shard'> & { description?: string; env?: string };
+type Inputs = Pick<RunOptions, 'config' | 'shard'> & { description?: string; env?: string; api?: string[] };
 
 /** Removes the reports that a run is about to replace. It comes first, so that no way of failing leaves them. */
 export async function discardEarlierReports(inputs: Inputs, reportDir: string | undefined): Promise<void> {
+  // The run itself reports a config that cannot be read.
+  const read = await readConfig(inputs.config).catch(() => undefined);
+  const config = read ?? {};
+  if (!read || read.apis) {
+    const folder = reportDir ?? estateFolder(config, inputs);
+    if (discardIndex(folder) || read) discardApis(folder, ({ api }) => selects(inputs.api ?? [], api.slug));
+  }
   if (reportDir !== undefined) {
     if (discardReports(reportDir)) markUnfinished(reportDir);
     return;
   }
-  // The run itself reports a config that cannot be read.
-  const config = await loadConfig(inputs.config).catch((): Config => ({}));
+  if (config.apis) return;
   // The default folder is named after the API and the environment, whose files may be the very ones at fault.
   // So it is found by what its reports say of themselves.
   for (const folder of foldersIn(REPORTS).flatMap(foldersIn)) {
@@ -29,6 +43,14 @@ export async function discardEarlierReports(inputs: Inputs, reportDir: string | 
     discardMerge(folder, []);
     discardReports(own);
     markUnfinished(own);
+  }
+}
+
+/** Removes the reports of some APIs from an estate's folder. */
+export function discardApis(folder: string, isReplaced: (head: ReportHead) => boolean): void {
+  for (const own of foldersIn(folder)) {
+    const head = headOf(own);
+    if (head?.api.slug === basename(own) && isReplaced(head)) discardReports(own);
   }
 }
 
@@ -45,7 +67,7 @@ function isSameEnvironment({ environment, inputs }: ReportHead, { env = 'default
   return environment === env || isSamePath(inputs?.env, env);
 }
 
-function isSamePath(one: string | undefined, other: string | undefined): boolean {
+export function isSamePath(one: string | undefined, other: string | undefined): boolean {
   return one !== undefined && other !== undefined && resolve(one) === resolve(other);
 }
 

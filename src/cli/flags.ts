@@ -12,6 +12,7 @@ export const DESCRIPTION = {
 
 export const SOURCE_FLAGS = {
   config: text('the config file (default: gatefive.config.yaml, if it exists)'),
+  api: repeatable('in an estate, only APIs whose slug matches this glob; !glob excludes'),
   'allow-refs': repeatable('let $ref reach this folder or origin too'),
 };
 

@@ -1,18 +1,20 @@
-import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { InferredOptionTypes } from 'yargs';
 import type { Document } from '../description/api.ts';
-import { GatefiveError } from '../errors.ts';
 import type { Finding } from '../lint/finding.ts';
 import { type Command, oneOf, text, toggle } from './command.ts';
 import { EXIT } from './exit.ts';
 import { DESCRIPTION, SOURCE_FLAGS } from './flags.ts';
-import { complain, say, warnAll } from './output.ts';
+import { say, warnAll } from './output.ts';
 
-const FORMATS = {
+/** `unread` says which APIs of an estate could not be linted. */
+type Render = (findings: Finding[], documents: Document[], unread: string[]) => string;
+
+const FORMATS: Record<'text' | 'json' | 'sarif', () => Promise<Render>> = {
   text: async () => (await import('../report/lint/text.ts')).findingsText,
   json: async () => (await import('../report/lint/json.ts')).findingsJson,
   sarif: async () => (await import('../report/lint/sarif.ts')).findingsSarif,
-} satisfies Record<string, () => Promise<(findings: Finding[], documents: Document[]) => string>>;
+};
 
 const FLAGS = {
   ...SOURCE_FLAGS,
@@ -36,36 +38,45 @@ export const lintCommand: Command<typeof FLAGS> = {
 };
 
 async function lint(flags: InferredOptionTypes<typeof FLAGS>, [description]: string[]): Promise<void> {
-  const [{ review }, { beyondBaseline, readBaseline }, render] = await Promise.all([
+  const [{ review }, { LintBaselines }, { estateFor, forEachApi }, render] = await Promise.all([
     import('../lint/review.ts'),
-    import('../lint/baseline.ts'),
+    import('./lint-baselines.ts'),
+    import('./estate.ts'),
     FORMATS[flags.format](),
   ]);
   const options = { description, config: flags.config, allowRefs: flags['allow-refs'], baseline: flags.baseline };
-  const { findings: all, documents, warnings, baseline } = await review(options);
-  warnAll(warnings);
-  if (flags['update-baseline']) await updateBaseline(baseline, all);
-  const { findings, stale } = beyondBaseline(all, baseline === undefined ? {} : readBaseline(baseline));
-  say(render(findings, documents));
-  if (baseline !== undefined) {
-    const accepted = all.length - findings.length;
-    const fixed = stale > 0 ? ` ${stale} more no longer occur${stale === 1 ? 's' : ''}: run --update-baseline.` : '';
-    complain(`${baseline} accepts ${accepted} finding${accepted === 1 ? '' : 's'}.${fixed}`);
+  const baselines = new LintBaselines(flags['update-baseline'] ?? false);
+  const estate = await estateFor(options, flags.api);
+  if (!estate) {
+    const { findings: all, documents, warnings, baseline } = await review(options);
+    warnAll(warnings);
+    const findings = baselines.beyond(all, baseline);
+    say(render(findings, documents, []));
+    process.exitCode = exitFor(findings);
+    return baselines.announce();
   }
-  if (findings.some(({ severity }) => severity === 'error')) process.exitCode = EXIT.failed;
+
+  const [{ ownConfig, sharedLintBaselines }, { withDefaults }] = await Promise.all([
+    import('../estate/estate.ts'),
+    import('../estate/merge.ts'),
+  ]);
+  const shared = sharedLintBaselines(estate);
+  const findings: Finding[][] = [];
+  const documents: Document[] = [];
+  const unread = await forEachApi(estate.selected, async (member, warn) => {
+    const { baseline, ...reviewed } = await review(options, withDefaults(ownConfig(member), estate.config));
+    reviewed.warnings.forEach(warn);
+    const isShared = baseline !== undefined && (baseline === flags.baseline || shared.has(resolve(baseline)));
+    const fresh = baselines.beyond(reviewed.findings, baseline, isShared ? member.slug : undefined);
+    // Two APIs may have a finding at the same pointer, and SARIF must tell them apart.
+    findings.push(fresh.map((finding) => ({ ...finding, fingerprint: `${member.slug} ${finding.fingerprint}` })));
+    if (fresh.length > 0) documents.push(...reviewed.documents);
+    return exitFor(fresh);
+  });
+  say(render(findings.flat(), documents, unread));
+  baselines.announce();
 }
 
-async function updateBaseline(file: string | undefined, findings: Finding[]): Promise<void> {
-  if (file === undefined) {
-    throw new GatefiveError('usage', 'no baseline to update', {
-      remedy: 'Name its file with --baseline, or as lint.baseline in the config.',
-    });
-  }
-  const [{ baselineText, readBaseline }, { writeWhole }] = await Promise.all([
-    import('../lint/baseline.ts'),
-    import('../files/write.ts'),
-  ]);
-  // This throws for a file that is no baseline, so that a slip of the hand overwrites nothing.
-  if (existsSync(file)) readBaseline(file);
-  writeWhole(file, baselineText(findings));
+function exitFor(findings: Finding[]): number {
+  return findings.some(({ severity }) => severity === 'error') ? EXIT.failed : EXIT.held;
 }

@@ -4,8 +4,9 @@ import { complain, warnAll } from './output.ts';
 /** How often a log gets a line. A terminal has one line that is redrawn. */
 const LOG_INTERVAL = 10_000;
 
-export function showProgress(): (event: RunEvent) => void {
-  const live = process.stderr.isTTY && !process.env.CI;
+/** `slug` names an API of an estate. Several may run at once, so none of them redraws the line. */
+export function showProgress(slug?: string): (event: RunEvent) => void {
+  const live = process.stderr.isTTY && !process.env.CI && slug === undefined;
   let total = 0;
   let done = 0;
   let failed = 0;
@@ -26,7 +27,7 @@ export function showProgress(): (event: RunEvent) => void {
     if (live) process.stderr.write(`\r\x1b[K${done < total ? line : ''}`);
     else if (done < total && Date.now() - logged >= LOG_INTERVAL) {
       logged = Date.now();
-      complain(line);
+      complain(slug === undefined ? line : `${slug}: ${line}`);
     }
   };
 }

@@ -3,7 +3,6 @@ import { GatefiveError } from '../errors.ts';
 import type { RunOptions } from '../run/options.ts';
 import { type Command, number, oneOf, repeatable, text, toggle } from './command.ts';
 import { DESCRIPTION, PLAN_FLAGS, planOptions, REPORT_FLAGS } from './flags.ts';
-import { say, warnAll } from './output.ts';
 
 const FLAGS = {
   ...PLAN_FLAGS,
@@ -34,17 +33,20 @@ export const runCommand: Command<typeof FLAGS> = {
   gatefive run openapi.yaml --env test
   gatefive run --env test --var writes=own --extended --strict
   gatefive run --env test --scenario pentest-only --proxy http://127.0.0.1:8080`,
-  async before({ config, env, shard, 'report-dir': reportDir, 'dry-run': dryRun }, [description]) {
+  async before({ config, api, env, shard, 'report-dir': reportDir, 'dry-run': dryRun }, [description]) {
     if (dryRun) return;
     const { discardEarlierReports } = await import('./earlier-reports.ts');
-    await discardEarlierReports({ description, config, env, shard: shardOf(shard) }, reportDir);
+    await discardEarlierReports({ description, config, api, env, shard: shardOf(shard) }, reportDir);
   },
   async run(flags, [description]) {
     const options = runOptions(description, flags);
-    if (flags['dry-run']) return dryRun(options);
-    const { runAndReport } = await import('./run-and-report.ts');
+    const { estateFor } = await import('./estate.ts');
+    const estate = await estateFor(options, flags.api);
+    if (flags['dry-run']) return (await import('./dry-run.ts')).dryRun(options, estate);
     const { 'report-dir': reportDir, strict, baseline, 'update-baseline': updateBaseline } = flags;
-    await runAndReport(options, { reportDir, strict, baseline, updateBaseline });
+    const reporting = { reportDir, strict, baseline, updateBaseline };
+    if (estate) await (await import('./run-estate.ts')).runEstateAndReport(estate, options, reporting);
+    else await (await import('./run-and-report.ts')).runAndReport(options, reporting);
   },
 };
 
@@ -81,26 +83,4 @@ function nameAndValue(pair: string, index: number): [string, string] {
   throw new GatefiveError('usage', `--var number ${index + 1} has no name`, {
     remedy: 'Write it as --var name=value.',
   });
-}
-
-async function dryRun(options: RunOptions): Promise<void> {
-  const { preview } = await import('../run/preview.ts');
-  const { requests, alsoWrites, effectfulReads, warnings } = await preview(options);
-  warnAll(warnings);
-  const width = (key: 'scenario' | 'identity'): number =>
-    requests.reduce((most, request) => Math.max(most, request[key].length), 0);
-  const [scenarios, identities] = [width('scenario'), width('identity')];
-  for (const { scenario, identity, method, url, note } of requests) {
-    say(`${scenario.padEnd(scenarios)}  ${identity.padEnd(identities)}  ${method} ${url}${note ? `  (${note})` : ''}`);
-  }
-  if (alsoWrites.length > 0) say(['\nThese may be written to as well:', ...alsoWrites].join('\n  '));
-  if (effectfulReads.length > 0) {
-    say('\nThese reads may have effects, going by their description. To hold one back, add its line to the config:');
-    say(
-      ['operations:', ...effectfulReads.map((name) => `  ${JSON.stringify(name)}: { changesNothing: false }`)].join(
-        '\n',
-      ),
-    );
-  }
-  say(`\n${requests.length} checks; nothing was sent. A run adds calls for tokens, controls and test data.`);
 }

@@ -20,6 +20,10 @@ export interface Environment {
   variables: Map<string, string>;
   /** The variables that the file types as secret. */
   secret: Set<string>;
+  /** In an estate: the variables that are not this API's, which are only masked. */
+  foreign?: Map<string, string>;
+  /** In an estate: the names among `variables` that have a slug in front. */
+  prefixed?: Set<string>;
 }
 
 /**
@@ -56,6 +60,11 @@ export function environmentFile(name: string): string {
   return `environments/${name}${SUFFIX}`;
 }
 
+/** An environment's name, as far as its path tells it. */
+export function environmentStem(file: string): string {
+  return basename(file).replace(/(\.postman_environment)?\.(json|ya?ml)$/i, '');
+}
+
 /** The process variable that sets a variable. */
 export function processName(variable: string): string {
   return PREFIX + variable.toUpperCase().replace(/[^A-Z0-9]/g, '_');
@@ -82,7 +91,7 @@ function readEnvironment(given: string, config: Config): Environment {
       remedy: 'Export the environment from Postman, or start from the one that "gatefive generate" writes.',
     });
   }
-  const stem = basename(file).replace(/(\.postman_environment)?\.(json|ya?ml)$/i, '');
+  const stem = environmentStem(file);
   const own = asText(data.name) || stem;
   const entries = data.values.flatMap((entry, index) => entryOf(entry, file, index) ?? []);
   return {
@@ -132,7 +141,7 @@ function digitsAsText(_key: string, value: unknown): unknown {
 }
 
 function environmentFolders(config: Config): string[] {
-  return ['environments', besideConfig(config, 'environments')].filter(
+  return ['environments', besideConfig(config.defaults ?? config, 'environments')].filter(
     (folder) => existsSync(folder) && statSync(folder).isDirectory(),
   );
 }

@@ -9,8 +9,19 @@ import type { Config } from './schema.ts';
 
 export const DEFAULT_CONFIG = 'gatefive.config.yaml';
 
-/** The given config, else the default file if it exists, else an empty config. */
+/** The config of one API. */
 export async function loadConfig(given?: string): Promise<Config> {
+  const config = await readConfig(given);
+  if (config.apis === undefined) return config;
+  throw new GatefiveError('config', "it is an estate's config, where one API's is needed", {
+    file: config.file,
+    place: 'apis',
+    remedy: "Give one API's config. Only the commands generate, run and lint take an estate, and then no description.",
+  });
+}
+
+/** The given config, else the default file if it exists, else an empty config. It may be an estate's. */
+export async function readConfig(given?: string): Promise<Config> {
   const file = given ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
   if (file === undefined) return {};
   const data = parseData(readText(file, 'config'), file, 'config');

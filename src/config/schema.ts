@@ -109,10 +109,16 @@ export const configSchema = z.strictObject({
   waivers: z.array(waiver).optional().describe('Checks that are not sent, and are reported as skipped.'),
   baseline: name.optional().describe('The file of known failures, relative to this file.'),
   lint: lint.optional(),
+  apis: names
+    .min(1, 'must list at least one glob')
+    .optional()
+    .describe("Globs of APIs' configs, relative to this file. The other keys are then defaults for each API."),
 });
 
 export type Config = z.infer<typeof configSchema> & {
   /** The file that it was read from. */
   file?: string;
+  /** For an API of an estate, the estate's config. */
+  defaults?: Config;
 };
 export type OperationConfig = z.infer<typeof operation>;

@@ -20,14 +20,14 @@ import { type Ci, folderOfPipeline, PIPELINES, pipelineText } from './pipelines.
 import { packageFolder, pathFrom, repositoryRoot } from './repository.ts';
 import { isIgnored } from './save.ts';
 
-export const BASELINE = 'gatefive.baseline.json';
+export const BASELINE = 'gatefive.lint-baseline.json';
 
 /** A folder also starts values in YAML, where @ and - mean something. */
 const PLAIN_FOLDER = /^[\w.][\w./@-]*$/;
 const PLAIN_ARGUMENT = /^[\w./:@-]+(?<!:)$/;
 
 interface Project {
-  apis: { plan: Plan; description: string; configFile: string }[];
+  apis: { plan: Plan; description: string }[];
   isEstate: boolean;
   allowRefs: string[];
   /** What a command needs, beside the config, to read the description. */
@@ -62,11 +62,10 @@ export async function prepareCi(ci: Ci, project: Project): Promise<{ files: File
   const file = isTaken ? usual.replace(/\.yml$/, `.${name}.yml`) : usual;
 
   const files: Files = [[file, text]];
-  for (const { plan, description, configFile } of apis) {
+  for (const { plan, description } of apis) {
     files.push([collectionFile(plan), collectionText(plan)]);
     const baseline = besideConfig(plan.config, plan.config.lint?.baseline ?? BASELINE);
-    const config = existsSync(configFile) ? configFile : undefined;
-    files.push([baseline, baselineText((await review({ description, config, allowRefs })).findings)]);
+    files.push([baseline, baselineText((await review({ description, allowRefs }, plan.config)).findings)]);
   }
   const outside = apis.map(({ description }) => description).filter((path) => pathFrom(root, path).startsWith('../'));
   const plans = apis.map(({ plan }) => plan);

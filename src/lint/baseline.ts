@@ -7,10 +7,10 @@ import type { Finding } from './finding.ts';
 const FORMAT_VERSION = 1;
 
 /** The fingerprints of accepted findings, by rule. */
-type Baseline = Record<string, string[]>;
+export type Baseline = Record<string, string[]>;
 
 /** The text of a baseline that accepts these findings: sorted, one a line, so that its diffs can be read. */
-export function baselineText(findings: Finding[]): string {
+export function baselineText(findings: Pick<Finding, 'rule' | 'fingerprint'>[]): string {
   const accepted: Baseline = {};
   for (const rule of new Set(findings.map(({ rule }) => rule).sort())) {
     accepted[rule] = findings.flatMap((finding) => (finding.rule === rule ? [finding.fingerprint] : [])).sort();

@@ -59,6 +59,8 @@ function declarations({ routes, collections }: Paths, config: Config): Map<strin
   }
   for (const [path, kind] of Object.entries(config.lint?.relations ?? {})) {
     const match = [...shapes].find(([known]) => anonymous(known) === anonymous(path));
+    // An estate's default need not apply to each of its APIs.
+    if (!match && config.defaults?.lint?.relations?.[path]) continue;
     if (!match) {
       throw new GatefiveError('config', `"${path}" is not the path of a child collection`, {
         file: config.file,

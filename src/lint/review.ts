@@ -23,8 +23,9 @@ interface Review {
   baseline?: string;
 }
 
-export async function review(options: LintOptions): Promise<Review> {
-  const config = await loadConfig(options.config);
+/** `loaded` stands in for the file that `options.config` names. */
+export async function review(options: LintOptions, loaded?: Config): Promise<Review> {
+  const config = loaded ?? (await loadConfig(options.config));
   const rules = gradedRules(config);
   const api = await loadDescription(options.description ?? descriptionSource(undefined, config), options);
   const design = designOf(api, config);

@@ -4,8 +4,9 @@ import { counted } from '../text/counting.ts';
 import { distinct, groupBy } from '../text/lists.ts';
 import { hasAllOperations } from './coverage.ts';
 import { followsAnother } from './findings.ts';
-import { operationNamer } from './operation-globs.ts';
-import { setYaml, type YamlMapping, yamlComment, yamlLines, yamlString } from './yaml-text.ts';
+import { type OperationKey, operationNamer } from './operation-globs.ts';
+import { parameterAdvice } from './parameter-advice.ts';
+import { setYaml, type YamlMapping, yamlLines, yamlString } from './yaml-text.ts';
 
 type FixOf<Kind extends Fix['kind']> = Extract<Fix, { kind: Kind }> & { operation: string };
 type Access = FixOf<'access'>['access'];
@@ -14,7 +15,8 @@ const HEADING = [
   '# Nothing here has been applied. Where the config has one of these keys',
   '# already, merge the two: a key may stand only once.',
 ];
-const MOST_PARAMETERS = 5;
+const SCOPED_NOTE = '  # Each of these needs a real value too, which serves only its own resource.';
+const FEWEST_OPERATION_LINES = 6;
 
 /** What each kind of access gives up, the most open first. */
 const ACCESS: [Access, string][] = [
@@ -23,18 +25,37 @@ const ACCESS: [Access, string][] = [
   ['signed-in', 'any valid token is enough. No role check is tested.'],
 ];
 
-/** Valid YAML, with about `mostEntries` keys under `operations` at most. Undefined if no result has a fix. */
-export function configBlock(report: Report, mostEntries = Infinity): string | undefined {
+/** The lines of a block that is read in a terminal or a summary. */
+export const SHORT_BLOCK = 20;
+
+/** Valid YAML of about `mostLines` lines at most. Undefined if no result has a fix. */
+export function configBlock(report: Report, mostLines = Infinity): string | undefined {
   const config: YamlMapping = new Map();
   addSettings(config, fixesOf(report, 'setting'));
   const ownExpectations = addExpectations(config, report);
-  const omitted = addOperations(config, report, ownExpectations, mostEntries);
-  const parameters = parameterLines(fixesOf(report, 'parameter'));
+  const { note, shared, scoped } = parameterAdvice(report, fixesOf(report, 'parameter'));
+  const sharedLines = shared.length > 0 ? [...(config.has('parameters') ? [] : ['parameters:']), note, ...shared] : [];
+  const scopedCount = scoped.length > 0 ? scoped.length + 1 : 0;
+  // Two lines are kept for the key `operations` and for word of what is left.
+  const room = mostLines - HEADING.length - yamlLines(config).length - sharedLines.length - scopedCount - 2;
+  const omitted = addOperations(config, report, ownExpectations, Math.max(room, FEWEST_OPERATION_LINES));
+
+  const operations = config.get('operations')?.value;
+  const keys: YamlMapping = operations instanceof Map ? operations : new Map();
+  const parameters = config.get('parameters');
+  config.delete('operations');
+  config.delete('parameters');
+  const operationLines = [
+    ...yamlLines(keys, '  '),
+    ...(omitted > 0 ? [`  # ... and ${counted(omitted, 'more key')}, in report.html.`] : []),
+    ...(scoped.length > 0 ? [shared.length > 0 ? SCOPED_NOTE : note] : []),
+    ...scoped.map((line) => line(keys)),
+  ];
   const lines = [
     ...yamlLines(config),
-    ...(omitted > 0 ? [`  # ... and ${counted(omitted, 'more key')}, in report.html.`] : []),
-    ...(parameters.length > 0 && !config.has('parameters') ? ['parameters:'] : []),
-    ...parameters,
+    ...(operationLines.length > 0 ? ['operations:', ...operationLines] : []),
+    ...(parameters ? yamlLines(new Map([['parameters', parameters]])) : []),
+    ...sharedLines,
   ];
   return lines.length > 0 ? [...HEADING, ...lines].join('\n') : undefined;
 }
@@ -95,8 +116,8 @@ interface OperationSetting {
   costs: string[];
 }
 
-/** Operations share a key only if they need all the same settings, so no key overrides another. Returns how many were left out. */
-function addOperations(config: YamlMapping, report: Report, expectations: FixOf<'expect'>[], most: number): number {
+/** Operations share a key only if they need all the same settings, so no key overrides another. Returns how many did not fit in `room` lines. */
+function addOperations(config: YamlMapping, report: Report, expectations: FixOf<'expect'>[], room: number): number {
   const fixes = [...fixesOf(report, 'access'), ...fixesOf(report, 'send-refusals'), ...expectations];
   if (fixes.length === 0) return 0;
   const needs = Array.from(
@@ -117,7 +138,16 @@ function addOperations(config: YamlMapping, report: Report, expectations: FixOf<
   }));
   // Each group shows its largest key, so that no kind of fix is hidden by a more common one.
   const rest = groups.flatMap(({ keys }) => keys.slice(1)).sort((a, b) => b.count - a.count);
-  const omitted = new Set(rest.slice(Math.max(0, most - groups.length)));
+  const ranked = [
+    ...groups.flatMap(({ keys: [entry], costs }) => (entry ? { entry, lines: costs.length + 1 } : [])),
+    ...rest.map((entry) => ({ entry, lines: 1 })),
+  ];
+  let used = 0;
+  const omitted = new Set<OperationKey>();
+  for (const [index, { entry, lines }] of ranked.entries()) {
+    used += lines;
+    if (used > room && index > 0) omitted.add(entry);
+  }
   for (const { yaml, costs, keys } of groups) {
     for (const [index, { key, count }] of keys.filter((entry) => !omitted.has(entry)).entries()) {
       const value = count > 1 ? `${yaml}  # ${count} operations` : yaml;
@@ -148,44 +178,4 @@ function settingsFor(fixes: FixOf<'access' | 'send-refusals' | 'expect'>[]): Ope
     settings.push({ yaml: `expect: { ${statuses.join(', ')} }`, costs: expectations.map(expectationCost) });
   }
   return settings;
-}
-
-/** The names are commented out, since a value that only stands in for a real one would be sent as it is. */
-function parameterLines(fixes: FixOf<'parameter'>[]): string[] {
-  const needs = Array.from(groupBy(fixes, ({ operation }) => operation).values(), (own) =>
-    distinct(own.flatMap(({ names }) => names)),
-  ).filter(({ length }) => length > 0);
-  const chosen = mostUnlocking(needs);
-  if (chosen.length === 0) return [];
-  const unlocked = needs.filter((names) => names.every((name) => chosen.includes(name))).length;
-  const users = (name: string): number => needs.filter((names) => names.includes(name)).length;
-  return [
-    `  # Fill in a real value for each, and remove its #. That unlocks ${unlocked} of ${counted(needs.length, 'operation')}.`,
-    ...chosen
-      .sort((a, b) => users(b) - users(a))
-      .map((name) => `  ${yamlComment(`${yamlString(name)}: <a real value>  # ${counted(users(name), 'operation')}`)}`),
-  ];
-}
-
-/** An operation is unlocked only by all of its parameters, so they are chosen in sets: the most operations a name first. */
-function mostUnlocking(needs: string[][]): string[] {
-  const chosen: string[] = [];
-  for (;;) {
-    const lacking = needs.map((names) => names.filter((name) => !chosen.includes(name)).sort());
-    const sets = [
-      ...groupBy(
-        lacking.filter(({ length }) => length > 0),
-        (names) => names.join('\n'),
-      ).values(),
-    ];
-    const [best] = sets
-      .filter(([names]) => chosen.length === 0 || chosen.length + names.length <= MOST_PARAMETERS)
-      .map(([names]) => {
-        const unlocked = sets.filter(([other]) => other.every((name) => names.includes(name))).flat().length;
-        return { names, worth: unlocked / names.length };
-      })
-      .sort((a, b) => b.worth - a.worth);
-    if (!best) return chosen;
-    chosen.push(...best.names);
-  }
 }

@@ -19,6 +19,8 @@ const SIGNATURES = {
   'summary.md': '<summary>About this run</summary>',
 };
 
+export const INDEX_SIGNATURE = '<!-- gatefive: the index of an estate -->';
+
 const headSchema = reportSchema.pick({ formatVersion: true, api: true, environment: true, inputs: true, shards: true });
 export type ReportHead = Pick<Report, 'api' | 'environment' | 'inputs' | 'shards'>;
 
@@ -37,6 +39,15 @@ export function discardReports(folder: string): boolean {
     if (contentOf(join(folder, name)).includes(signature)) remove(join(folder, name));
   }
   return true;
+}
+
+/** Removes the index of an estate's run, and no other file of those names. Returns whether there was one. */
+export function discardIndex(folder: string): boolean {
+  const files = ['index.html', 'summary.md']
+    .map((name) => join(folder, name))
+    .filter((file) => contentOf(file).includes(INDEX_SIGNATURE));
+  for (const file of files) remove(file);
+  return files.length > 0;
 }
 
 /** Removes an earlier merge of shards, unless it is one of the files that are to be merged now. */

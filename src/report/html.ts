@@ -1,6 +1,3 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { packageFile } from '../package.ts';
 import type { Report } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
 import { configBlock } from './advice.ts';
@@ -13,6 +10,7 @@ import type { Mark } from './mark.ts';
 import { Markup, markup } from './markup.ts';
 import { tagsIn } from './matrix.ts';
 import { type Section, sectionsOf } from './notes.ts';
+import { pageAsset, policyHash } from './page-assets.ts';
 import { jsonWithList } from './pieces.ts';
 import { type Field, recordOf } from './wording.ts';
 
@@ -22,15 +20,12 @@ const MOST_UNFOLDED_LINES = 25;
 
 /** One file that needs no network. It is readable without its script, which adds the filters and the details. */
 export function* htmlReport(report: Report, closing: Closing): Iterable<string> {
-  const [style = '', script = ''] = ['css', 'js'].map((type) =>
-    readFileSync(packageFile(`dist/report/page.${type}`), 'utf8'),
-  );
-  const hash = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+  const [style, script] = [pageAsset('page.css'), pageAsset('page.js')];
   yield markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; style-src ${hash(style)}; script-src ${hash(script)}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; style-src ${policyHash(style)}; script-src ${policyHash(script)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${closing.word}: ${report.api.title}, ${report.environment} · gatefive</title>
 <style>${new Markup(style)}</style>

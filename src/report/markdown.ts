@@ -1,6 +1,6 @@
 import type { Report } from '../result/result.ts';
 import { counted, listed } from '../text/counting.ts';
-import { configBlock } from './advice.ts';
+import { configBlock, SHORT_BLOCK } from './advice.ts';
 import { causesOf, causeText } from './causes.ts';
 import type { Closing } from './closing.ts';
 import { controlCommands, pasteable } from './command.ts';
@@ -12,10 +12,10 @@ import { countsOf, oneLine, recordOf } from './wording.ts';
 
 /** In bytes. With all ten sections of notes, they stay under the 65,536 of a comment on GitHub. */
 const ROOM = { table: 9_000, findings: 18_000, causes: 3_000, config: 8_000, section: 2_200, record: 3_000 };
-const MOST = { rows: 40, configEntries: 50 };
+const MOST_ROWS = 40;
 const LONGEST = { text: 500, name: 150, curl: 3_000 };
 
-const ICONS = { held: '✅', failed: '❌', unproven: '⚠️', interrupted: '⚠️' };
+export const ICONS = { held: '✅', failed: '❌', unproven: '⚠️', interrupted: '⚠️' };
 const CELLS: Record<Mark, string> = {
   pass: 'pass',
   unconfirmed: '_unconfirmed_',
@@ -42,19 +42,24 @@ export function* markdownReport(report: Report, { conclusion, word, why }: Closi
 }
 
 /** As many items as fit, and word of the rest. */
-function* within<Item>(room: number, items: Item[], render: (item: Item) => string): Iterable<string> {
+export function* within<Item>(
+  room: number,
+  items: Item[],
+  render: (item: Item) => string,
+  rest = 'report.html',
+): Iterable<string> {
   let left = room;
   for (const [index, item] of items.entries()) {
     const piece = render(item);
     left -= Buffer.byteLength(piece);
-    if (left < 0) return yield `\n… and ${items.length - index} more, in report.html.\n`;
+    if (left < 0) return yield `\n… and ${items.length - index} more, in ${rest}.\n`;
     yield piece;
   }
 }
 
 function* tableOf(report: Report): Iterable<string> {
   if (report.results.length === 0) return;
-  const { patterns, omitted } = patternsOf(report, report.scenarios, MOST.rows);
+  const { patterns, omitted } = patternsOf(report, report.scenarios, MOST_ROWS);
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |\n`;
   const ids = report.scenarios.map(({ id }) => text(id));
   const rows = patterns.map(({ marks, operations }) =>
@@ -70,7 +75,7 @@ function* adviceOf(report: Report): Iterable<string> {
   if (causes.length > 0) yield '\n### Causes, largest first\n\n';
   yield* within(ROOM.causes, causes, (cause) => `- ${text(causeText(cause))}\n`);
   if (others > 0) yield `- … and ${counted(others, 'smaller cause')}, in report.html.\n`;
-  const config = configBlock(report, MOST.configEntries);
+  const config = configBlock(report, SHORT_BLOCK);
   if (!config) return;
   yield '\n### Config to paste\n';
   yield* within(ROOM.config, [config], (block) => fenced(block, 'yaml'));
@@ -107,13 +112,13 @@ function clipped(raw: string, most: number): string {
 }
 
 /** Text that makes no markup, link or mention. */
-function text(raw: string): string {
+export function text(raw: string): string {
   return clipped(raw, LONGEST.text)
     .replace(/[\\`*[\]<>&|~$#]|(?<![a-z\d])_|_(?![a-z\d])|^[-+]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
     .replaceAll('@', '@&#8203;');
 }
 
-function code(raw: string): string {
+export function code(raw: string): string {
   const name = clipped(raw, LONGEST.name);
   // In a table, no escape of these is read alike by every renderer.
   return /[`|]|^$/.test(name) ? `<code>${text(name)}</code>` : `\`${name}\``;

@@ -96,7 +96,9 @@ function verifyOneRun(parts: Part[]): void {
     throw new GatefiveError('report', problem, {
       file: other.file,
       remedy:
-        'Merge only the reports of one run, made with one config and the same flags. Remove those of earlier runs.',
+        what === 'API'
+          ? "Merge one API at a time. For an estate's shards, give that API's folder in each: shard-*/<slug>."
+          : 'Merge only the reports of one run, made with one config and the same flags. Remove those of earlier runs.',
     });
   }
   const holders = new Map<string, string>();

@@ -1,6 +1,6 @@
 import type { Report } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
-import { configBlock } from './advice.ts';
+import { configBlock, SHORT_BLOCK } from './advice.ts';
 import { causesOf, causeText } from './causes.ts';
 import type { Closing } from './closing.ts';
 import { controlCommands, pasteable } from './command.ts';
@@ -17,8 +17,7 @@ const LIMITS = {
 };
 type Limits = typeof LIMITS.usual;
 const MANY = 50;
-const MOST_CONFIG_ENTRIES = 20;
-const COLOURS = { held: 'pass', failed: 'fail', unproven: 'inconclusive', interrupted: 'inconclusive' } as const;
+export const COLOURS = { held: 'pass', failed: 'fail', unproven: 'inconclusive', interrupted: 'inconclusive' } as const;
 
 interface TerminalOptions {
   colour?: boolean;
@@ -53,8 +52,12 @@ export function terminalReport(
     `${paint(COLOURS[closing.conclusion], `${closing.word.toUpperCase()}:`)} ${countsOf(report.summary)}`,
     '',
   ];
-  // CI systems obey a log's `::name::` and `##vso[name]`. Empty quotes break them, and change no curl command.
-  return lines.join('\n').replace(/^[^\S\n]*:(?=:)|#(?=#(vso)?\[)/gim, "$&''");
+  return withoutCiCommands(lines.join('\n'));
+}
+
+/** CI systems obey a log's `::name::` and `##vso[name]`. Empty quotes break them, and change no curl command. */
+export function withoutCiCommands(text: string): string {
+  return text.replace(/^[^\S\n]*:(?=:)|#(?=#(vso)?\[)/gim, "$&''");
 }
 
 function fieldLines(fields: Field[], paint: Paint): string[] {
@@ -94,7 +97,7 @@ function sectionLines({ heading, urgent, notes }: Section, most: Limits, paint: 
 /** The config is not indented, so that it can be pasted as it is. */
 function adviceLines(report: Report, paint: Paint): string[] {
   const { causes, others } = causesOf(report);
-  const config = configBlock(report, MOST_CONFIG_ENTRIES);
+  const config = configBlock(report, SHORT_BLOCK);
   return [
     ...(causes.length > 0 ? ['', paint('heading', 'Causes, largest first')] : []),
     ...causes.flatMap((cause) => hanging('  - ', 4, causeText(cause))),

@@ -1,10 +1,10 @@
 import { type Environment, loadEnvironment } from '../config/environment.ts';
+import type { Config } from '../config/schema.ts';
 import type { Lookup } from '../engine/host.ts';
 import { meaningful, readSettings, type Settings } from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import { configVariables } from '../postman/variables.ts';
 import { VARIABLE } from '../requests/variables.ts';
-import type { Plan } from '../scenarios/plan.ts';
 import { didYouMean } from '../text/nearest.ts';
 import type { RunOptions } from './options.ts';
 
@@ -17,8 +17,11 @@ export interface RunEnvironment extends Environment {
 /** How deep variables may name one another. */
 const DEEPEST = 8;
 
-export function loadRunEnvironment(plan: Plan, { env, variables = {} }: RunOptions): RunEnvironment {
-  const environment = loadEnvironment(env, variables, plan.config, configVariables(plan.config));
+export function loadRunEnvironment(config: Config, { env, variables = {} }: RunOptions): RunEnvironment {
+  return expanded(loadEnvironment(env, variables, config, configVariables(config)));
+}
+
+export function expanded(environment: Environment): RunEnvironment {
   const expand = (name: string, depth: number): string | undefined =>
     environment.variables
       .get(name)

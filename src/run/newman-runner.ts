@@ -24,7 +24,7 @@ export const newmanRunner: Runner = {
     const folderOf = folderMaker(plan, apiMetadata(plan));
     const stop = (): void => pool.broadcast({ kind: 'stop' });
     signal.addEventListener('abort', stop);
-    tokens.onRenewal = () => pool.broadcast({ kind: 'variables', variables: tokens.variables });
+    tokens.onRenewal = () => pool.broadcast({ kind: 'variables', api: plan.slug, variables: tokens.variables });
 
     /** Each operation is finished as soon as its results are in. */
     const runBatch = async (batch: PlannedOperation[], lane: number): Promise<void> => {
@@ -33,6 +33,7 @@ export const newmanRunner: Runner = {
       );
       if (!signal.aborted) {
         const job = {
+          api: plan.slug,
           collection: { ...head, item: batch.map(folderOf) },
           variables: variablesFor(work, lane),
           certificates,

@@ -3,7 +3,7 @@ import { mayHaveEffects } from '../requests/effectful-reads.ts';
 import { apiMetadata, operationMetadata } from '../scenarios/metadata.ts';
 import { distinct } from '../text/lists.ts';
 import type { RunOptions } from './options.ts';
-import { loadScope } from './scope.ts';
+import type { Scope } from './scope.ts';
 import { Secrets } from './secrets.ts';
 import { runWarnings } from './warnings.ts';
 
@@ -17,8 +17,7 @@ export interface RunPreview {
 }
 
 /** Asks the engine what a run would send. It sends nothing. */
-export async function preview(options: RunOptions): Promise<RunPreview> {
-  const { plan, environment } = await loadScope(options);
+export function preview({ plan, environment }: Scope, options: RunOptions): RunPreview {
   const secrets = new Secrets(environment, options.proxy);
   const host = {
     variable: environment.get,

@@ -17,7 +17,10 @@ export interface Scope {
 export async function loadScope(options: RunOptions): Promise<Scope> {
   verifyOptions(options);
   const whole = await loadPlan(options);
-  const environment = loadRunEnvironment(whole, options);
+  return scopeOf(whole, loadRunEnvironment(whole.config, options), options);
+}
+
+export function scopeOf(whole: Plan, environment: RunEnvironment, options: RunOptions): Scope {
   const listed = options.scenarios?.length ? undefined : environment.settings.scenarios;
   verifyListed(listed, whole);
   const { index = 1, total = 1 } = options.shard ?? {};

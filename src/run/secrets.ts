@@ -21,7 +21,7 @@ export class Secrets {
   hasCookies = false;
 
   constructor(
-    { variables, secret, get }: Pick<RunEnvironment, 'variables' | 'secret' | 'get'>,
+    { variables, secret, get, foreign }: Pick<RunEnvironment, 'variables' | 'secret' | 'get' | 'foreign'>,
     proxy: string | undefined,
   ) {
     for (const name of variables.keys()) {
@@ -33,6 +33,10 @@ export class Secrets {
       for (const [field, value] of new URLSearchParams(get(name))) {
         if (SECRET_FIELD.test(field)) this.#masker.add(name, value);
       }
+    }
+    for (const [name, value] of foreign ?? []) {
+      const isSecret = (secret.has(name) || SECRET_NAME.test(name)) && !/^(github|azure-devops)$/.test(value);
+      if (isSecret && !this.#variables.has(value)) this.#masker.add(name, value.replace(/^Bearer\s+/i, ''));
     }
     for (const line of get('extra_headers')?.split('\n') ?? []) {
       const [header = '', value = ''] = line.trim().split(/:\s*(.*)/);

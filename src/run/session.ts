@@ -17,13 +17,16 @@ export class Session {
   readonly #options: RunOptions;
   readonly #limits: Limits;
   readonly #end = new AbortController();
+  readonly #poolSize?: { threads: number; lanes: number };
   #transport?: Promise<Transport>;
   #pool?: Pool;
 
-  constructor(options: RunOptions) {
+  /** `poolSize` is for a session of many APIs, whose first may be the smallest. */
+  constructor(options: RunOptions, poolSize?: { threads: number; lanes: number }) {
     const { timeout = 20, maxResponse = 10, caFile } = options;
     if (caFile !== undefined) readAuthorities(caFile);
     this.#options = options;
+    this.#poolSize = poolSize;
     this.#limits = { milliseconds: timeout * 1000, bytes: maxResponse * 1e6 };
     this.signal = this.#end.signal;
     // Every wait of every lane listens to it.
@@ -42,9 +45,10 @@ export class Session {
     return this.#transport;
   }
 
-  /** The first to ask decides its size. */
+  /** Unless the session was given a size, the first to ask decides it. */
   pool(threads: number, lanes: number): Pool {
-    this.#pool ??= new Pool(threads, lanes, this.#options, this.#limits);
+    const size = this.#poolSize ?? { threads, lanes };
+    this.#pool ??= new Pool(size.threads, size.lanes, this.#options, this.#limits);
     return this.#pool;
   }
 

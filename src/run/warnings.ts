@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { environmentNames } from '../config/environment.ts';
 import { IDENTITY_VARIABLES, unknownIdentityVariables } from '../engine/prepare/grants.ts';
-import { configVariables, identitiesOf, variablesOf } from '../postman/variables.ts';
+import { identitiesOf, variablesOf } from '../postman/variables.ts';
 import { VARIABLE } from '../requests/variables.ts';
 import { catalogue } from '../scenarios/catalogue.ts';
 import type { Plan } from '../scenarios/plan.ts';
@@ -37,18 +37,30 @@ export function runWarnings(plan: Plan, environment: RunEnvironment, { env, inse
   ];
 }
 
-/** An unknown name is no error, since variables may use one another. One that looks like ours and is not used is suspect. */
-function misspelt(plan: Plan, { variables }: RunEnvironment): string[] {
-  const identities = distinct([...identitiesOf(plan), ...identitiesOf({ scenarios: catalogue([]) })]);
-  const ofIdentities = identities.flatMap((identity) => IDENTITY_VARIABLES.map((name) => `${identity}_${name}`));
-  const known = [...variablesOf(plan).map(({ name }) => name), ...OPTIONAL, ...ofIdentities];
-  const used = [...variables.values()].flatMap((value) => Array.from(value.matchAll(VARIABLE), ([, name]) => name));
-  const isRoleIdentity = (name: string): boolean =>
-    name.startsWith('role_') && IDENTITY_VARIABLES.some((end) => name.endsWith(`_${end}`));
-  const unknown = [...variables.keys()].filter(
-    (name) => ![...known, ...used, ...configVariables(plan.config)].includes(name) && !isRoleIdentity(name),
+/** The names that mean something to a run of this plan, other than those of a role's identity. */
+export function knownVariables(plan: Plan): string[] {
+  const ofIdentities = allIdentities(plan).flatMap((identity) =>
+    IDENTITY_VARIABLES.map((name) => `${identity}_${name}`),
   );
-  const ofIdentity = unknownIdentityVariables(unknown, [...identities, 'role']);
+  return [...variablesOf(plan).map(({ name }) => name), ...OPTIONAL, ...ofIdentities];
+}
+
+export function isRoleVariable(name: string): boolean {
+  return name.startsWith('role_') && IDENTITY_VARIABLES.some((end) => name.endsWith(`_${end}`));
+}
+
+function allIdentities(plan: Plan): string[] {
+  return distinct([...identitiesOf(plan), ...identitiesOf({ scenarios: catalogue([]) })]);
+}
+
+/** An unknown name is no error, since variables may use one another. One that looks like ours and is not used is suspect. */
+function misspelt(plan: Plan, { variables, prefixed }: RunEnvironment): string[] {
+  const known = knownVariables(plan);
+  const used = [...variables.values()].flatMap((value) => Array.from(value.matchAll(VARIABLE), ([, name]) => name));
+  const unknown = [...variables.keys()].filter(
+    (name) => !known.includes(name) && !used.includes(name) && !isRoleVariable(name) && !prefixed?.has(name),
+  );
+  const ofIdentity = unknownIdentityVariables(unknown, [...allIdentities(plan), 'role']);
   return unknown.flatMap((name) => {
     const near = known.find((other) => distance(name.toLowerCase(), other.toLowerCase()) <= 2);
     if (near) return `The variable ${name} is unknown. Did you mean ${near}?`;

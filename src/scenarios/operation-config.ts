@@ -40,7 +40,7 @@ export function operationConfigs(
   find: FindOperation,
 ): (operation: Operation) => OperationConfig {
   const entries = Object.entries(config.operations ?? {}).map(([key, own]) => {
-    const isGlob = key.includes('*') && !operations.some((operation) => operationNames(operation).includes(key));
+    const isGlob = isGlobKey(key, operations);
     const where = { code: 'config', file: config.file, place: 'operations' } as const;
     const matched = isGlob
       ? [...matching(operations, operationNames, [withUpperMethod(key)], 'operation', where)]
@@ -66,6 +66,10 @@ export function operationConfigs(
   return (operation) => (layers.get(operation) ?? []).reduce(laidOver, { parameters: defined(config.parameters) });
 }
 
+export function isGlobKey(key: string, operations: Operation[]): boolean {
+  return key.includes('*') && !operations.some((operation) => operationNames(operation).includes(key));
+}
+
 function laidOver(under: OperationConfig, over: OperationConfig): OperationConfig {
   return {
     ...under,
@@ -83,7 +87,7 @@ function defined<Section extends object>(section: Section | undefined): Partial<
   ) as Partial<Section>;
 }
 
-function withUpperMethod(name: string): string {
+export function withUpperMethod(name: string): string {
   return name.trim().replace(/^(\S+)\s+/, (_, method: string) => `${method.toUpperCase()} `);
 }
 

@@ -16,3 +16,10 @@ export function globMatcher(glob: string): (text: string) => boolean {
   const pattern = new RegExp(globSource(glob));
   return (text) => pattern.test(text);
 }
+
+/** Whether a list of globs takes in a name. One that starts with `!` excludes, and with no other, all are in. */
+export function selects(globs: string[], name: string): boolean {
+  const included = globs.filter((glob) => !glob.startsWith('!'));
+  const isExcluded = globs.some((glob) => glob.startsWith('!') && globMatcher(glob.slice(1))(name));
+  return !isExcluded && (included.length === 0 || included.some((glob) => globMatcher(glob)(name)));
+}

@@ -6,7 +6,7 @@ import { ROOT } from '../support/files.ts';
 
 /** A folder imports only from those before it. */
 const ORDER =
-  'text result engine files network hosts mock description config requests scenarios postman lint run report init cli'.split(
+  'text result engine files network hosts mock description config requests scenarios postman lint run report estate init cli'.split(
     ' ',
   );
 

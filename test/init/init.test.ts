@@ -131,7 +131,7 @@ test('no file is overwritten, and .gitignore gains only the lines that it lacks'
   expect(after).toMatchObject({ ...files, '.gitignore': '/.env\r\nnode_modules\r\nout/reports/\r\n' });
   expect(stdout).toMatch(/what the policies say:\n.*gateway:[\s\S]*pentest: Userservice\.Pentest/);
   expect(stdout).toContain('out/mine.postman_collection.json is stale');
-  expect(after['.github/workflows/gatefive.yml']).toContain('lint openapi.json --baseline gatefive.baseline.json');
+  expect(after['.github/workflows/gatefive.yml']).toContain('lint openapi.json --baseline gatefive.lint-baseline.json');
 
   const again = await gatefive(['init', 'openapi.json', '--ci', 'github'], { cwd });
   expect(again.stdout).not.toMatch(/Wrote|Added/);

@@ -38,7 +38,7 @@ test('the three pipelines run the same commands, and these pass on the first com
     azure.data.parameters[0].default,
     gitlab.data['gatefive-security'].parallel.matrix[0].ENVIRONMENT,
   ]).toEqual(Array(3).fill(['test', '404']));
-  expect(github.read('gatefive.baseline.json').accepted['camel-case-field']).toHaveLength(1);
+  expect(github.read('gatefive.lint-baseline.json').accepted['camel-case-field']).toHaveLength(1);
 
   const { cwd } = github;
   mkdirSync(join(cwd, 'node_modules/.bin'), { recursive: true });

@@ -100,6 +100,25 @@ test('the block says what each line gives up, and which parameters unlock most',
   `);
 });
 
+test('a name that several resources use is offered for each, and the lines work once they are filled in', async () => {
+  const block = configBlock(
+    withFixes({
+      'GET /teams/{id}': [needing('id'), PUBLIC],
+      'GET /teams/{id}/members': [needing('id'), PUBLIC],
+      'GET /{owner}/hooks/{id}': [needing('owner', 'id')],
+    }),
+  );
+  const filled = block.replace(/# (.*)<a real value>/g, '$17');
+  expect(await loadConfig(`${folderWith({ 'a.yaml': filled })}/a.yaml`)).toMatchObject({
+    parameters: { owner: 7 },
+    operations: {
+      '* /teams/{id}/**': { parameters: { id: 7 } },
+      '* /{owner}/hooks/{id}/**': { parameters: { id: 7 } },
+    },
+  });
+  expect(block).toMatch(/teams.*# 2 operations\n.*hooks.*# 1 operation/);
+});
+
 test('there is no block without a fix, or for known results', () => {
   const report = withFixes({ 'GET /a': [PUBLIC], 'GET /b': [undefined] });
   report.results[0].known = true;
@@ -147,8 +166,9 @@ describe('600 failures with many causes', () => {
     const { terminal, html } = written(report);
     expect(terminal.split('\n').length).toBeLessThan(100);
     const [, block] = /Causes, largest first\n {2}- 250 failures.*Config to paste\n\n(.*?)\n\n/s.exec(terminal);
-    expect(Object.keys(parse(block).operations)).toHaveLength(20);
-    expect(block).toContain('580 more keys, in report.html');
+    expect(Object.keys(parse(block).operations)).toHaveLength(15);
+    expect(block.split('\n')).toHaveLength(20);
+    expect(block).toContain('585 more keys, in report.html');
     expect(html.match(/\{ access: public \}/g)).toHaveLength(600);
   });
 });

@@ -77,7 +77,10 @@ export class Pool {
   }
 
   #threadOf(lane: number): Thread {
-    const place = lane % this.#current.length;
+    // Every API counts its lanes from 0, so a lane gives way to a thread with less to do.
+    const loads = this.#current.map(({ running }) => running);
+    const own = lane % loads.length;
+    const place = loads[own] === Math.min(...loads) ? own : loads.indexOf(Math.min(...loads));
     const thread = this.#current[place] as Thread;
     if (thread.started < this.#lifetime) return thread;
     const fresh = this.#start();

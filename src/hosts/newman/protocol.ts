@@ -11,6 +11,8 @@ export interface ThreadSettings extends Limits {
 
 /** One Newman run. */
 export interface Job {
+  /** The API's slug. Renewed tokens go only to the jobs of their own API. */
+  api: string;
   collection: object;
   variables: Record<string, string>;
   certificates?: BackendCertificates;
@@ -20,7 +22,7 @@ export type JobEvent = Exclude<ScriptMessage, { kind: 'certificate' }>;
 
 export type ToThread =
   | { kind: 'job'; id: number; job: Job }
-  | { kind: 'variables'; variables: Record<string, string> }
+  | { kind: 'variables'; api: string; variables: Record<string, string> }
   /** No further check starts. */
   | { kind: 'stop' };
 

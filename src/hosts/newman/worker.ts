@@ -6,7 +6,8 @@ import type { FromThread, ThreadSettings, ToThread } from './protocol.ts';
 // A thread in which Newman runs jobs side by side.
 
 const settings = workerData as ThreadSettings;
-const jobs = new Set<RunningJob>();
+/** Each with its API's slug. */
+const jobs = new Map<RunningJob, string>();
 const post = (message: FromThread): void => parentPort?.postMessage(message);
 
 enforceLimits(settings);
@@ -14,7 +15,7 @@ parentPort?.on('message', (message: ToThread) => {
   if (message.kind === 'job') {
     const { id } = message;
     const job = startJob(message.job, settings, (event) => post({ id, ...event }));
-    jobs.add(job);
+    jobs.set(job, message.job.api);
     job.done
       .then(
         () => post({ id, kind: 'done' }),
@@ -23,8 +24,8 @@ parentPort?.on('message', (message: ToThread) => {
       .finally(() => jobs.delete(job));
     return;
   }
-  for (const job of jobs) {
+  for (const [job, api] of jobs) {
     if (message.kind === 'stop') job.stop();
-    else job.setVariables(message.variables);
+    else if (message.api === api) job.setVariables(message.variables);
   }
 });

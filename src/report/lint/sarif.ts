@@ -3,10 +3,13 @@ import { RULES } from '../../lint/rules.ts';
 import { packageVersion } from '../../package.ts';
 import { sarifLog } from '../sarif-log.ts';
 
-export function findingsSarif(findings: Finding[]): string {
+/** `unread` says which APIs of an estate could not be linted. */
+export function findingsSarif(findings: Finding[], _: unknown, unread: string[] = []): string {
   const pieces = sarifLog({
     toolVersion: packageVersion(),
     category: 'gatefive/lint',
+    complete: unread.length === 0,
+    notifications: unread.map((message) => ({ level: 'error', message })),
     rules: RULES.map(({ id, severity, summary }) => ({
       id,
       title: summary,

@@ -1,0 +1,129 @@
+// What an estate's index says, in whichever format.
+import type { Report, Summary } from '../../result/result.ts';
+import { type Conclusion, summariseNew } from '../../result/summary.ts';
+import { counted, listed } from '../../text/counting.ts';
+import type { Closing } from '../closing.ts';
+import { findingsOf } from '../findings.ts';
+
+export type State = Conclusion | 'untested';
+
+/** One API's line. Without a `summary`, it has no reports. */
+export interface Standing {
+  slug: string;
+  state: State;
+  why: string;
+  title?: string;
+  summary?: Summary;
+  /** The counts without what the baseline knows. */
+  fresh?: Summary;
+  /** How many calls that should have been refused were served. */
+  served?: number;
+  /** The finding to read first, and the address of one of its checks, relative to the index. */
+  worst?: { title: string; operation: string; link: string };
+  mayHaveChanged?: boolean;
+}
+
+interface RunFacts {
+  name?: string;
+  environment: string;
+  startedAt: string;
+  shard?: { index: number; total: number };
+  /** How many APIs the estate has, selected or not. */
+  total: number;
+}
+
+export interface Overview extends RunFacts {
+  title: string;
+  /** The worst first. */
+  standings: Standing[];
+  conclusion: Conclusion;
+  /** Such as "20 APIs: 1 failed, 19 held." */
+  why: string;
+}
+
+/** In the order of the index. */
+export const WORDS: Record<State, string> = {
+  failed: 'Failed',
+  untested: 'Not tested',
+  interrupted: 'Interrupted',
+  unproven: 'Not proven',
+  held: 'Held',
+};
+const STATES = Object.keys(WORDS) as State[];
+
+export function standingOf(report: Report, { conclusion, why }: Closing): Standing {
+  const { slug, title } = report.api;
+  const findings = findingsOf(report).filter(({ known }) => !known);
+  const served = findings
+    .flatMap(({ results }) => results)
+    .filter(
+      ({ verdict, scenario, status }) =>
+        verdict === 'fail' && scenario !== 'success' && status !== null && status < 300,
+    );
+  const result = served[0] ?? findings[0]?.results[0];
+  const view = result && new URLSearchParams({ check: `${result.scenario} ${result.operation}` });
+  return {
+    slug,
+    title,
+    state: conclusion,
+    why,
+    summary: report.summary,
+    fresh: summariseNew(report.results),
+    served: served.length,
+    worst: result && {
+      title: result.finding?.title ?? result.reason,
+      operation: result.operation,
+      link: `${reportLink(slug)}#${view}`,
+    },
+    mayHaveChanged: report.leftovers.length > 0 || report.results.some(({ mayHaveChanged }) => mayHaveChanged),
+  };
+}
+
+export function reportLink(slug: string): string {
+  return `${slug}/report.html`;
+}
+
+export function overviewOf(unranked: Standing[], facts: RunFacts): Overview {
+  const standings = unranked.toSorted(worstFirst);
+  const slugs = (has: (standing: Standing) => unknown): string[] => standings.filter(has).map(({ slug }) => slug);
+  const count = (wanted: State): number => slugs(({ state }) => state === wanted).length;
+  const counts = STATES.filter(count).map((state) => `${count(state)} ${WORDS[state].toLowerCase()}`);
+  const worst = count('interrupted') > 0 ? 'interrupted' : (standings[0]?.state ?? 'held');
+  const changed = slugs(({ mayHaveChanged }) => mayHaveChanged);
+  const remarks = [
+    `${counted(standings.length, 'API')}: ${counts.join(', ')}.`,
+    standings.length < facts.total && `The run was narrowed: the estate has ${facts.total}.`,
+    facts.shard && `This is shard ${facts.shard.index} of ${facts.shard.total}.`,
+    changed.length > 0 && `Data may have changed in ${listed(changed, 10)}.`,
+  ];
+  return {
+    ...facts,
+    title: facts.name ?? 'Estate',
+    standings,
+    conclusion: worst === 'untested' ? 'unproven' : worst,
+    why: remarks.filter(Boolean).join(' '),
+  };
+}
+
+/** A call that got through is worse than any number of wrong statuses. */
+function worstFirst(a: Standing, b: Standing): number {
+  const more = (count: (standing: Standing) => number | undefined): number => (count(b) ?? 0) - (count(a) ?? 0);
+  return (
+    STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
+    more(({ served }) => served) ||
+    more(({ fresh }) => fresh?.fail) ||
+    more(({ fresh }) => fresh?.inconclusive) ||
+    more(({ summary }) => summary?.fail) ||
+    more(({ summary }) => summary?.unconfirmed) ||
+    (a.slug < b.slug ? -1 : 1)
+  );
+}
+
+/** The counts that an index shows, in the order of its columns. */
+export const COLUMNS: [keyof Summary, string][] = [
+  ['fail', 'Failed'],
+  ['inconclusive', 'Inconclusive'],
+  ['pass', 'Passed'],
+  ['unconfirmed', 'Unconfirmed'],
+  ['skipped', 'Skipped'],
+];

@@ -1,0 +1,161 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { generate, lint, run } from '../../src/index.ts';
+import { startStack } from '../checks/stack.ts';
+import { environmentOf, folderWith, readData } from '../support/files.ts';
+import { gatefive, startGatefive } from '../support/processes.ts';
+import { RUNNERS } from '../support/runs.ts';
+
+const RUN = ['run', '--env', 'test', '--report-dir', 'reports', '--runner', 'direct'];
+const served = { status: 200, body: {} };
+
+/** APIs with one operation each, whose slugs come from their titles. */
+function estateOf(slugs, { root = {}, values = {}, files = {} } = {}) {
+  const apis = slugs.flatMap((slug) => [
+    [`apis/${slug}/gatefive.config.yaml`, { description: 'api.json' }],
+    [
+      `apis/${slug}/api.json`,
+      { openapi: '3.0.3', info: { title: slug, version: '1' }, paths: { [`/${slug}`]: { get: { tags: [slug] } } } },
+    ],
+  ]);
+  const cwd = folderWith({
+    'gatefive.config.yaml': { apis: ['apis/*/gatefive.config.yaml'], ...root },
+    'environments/test.postman_environment.json': environmentOf(values),
+    ...Object.fromEntries(apis),
+    ...files,
+  });
+  return {
+    cwd,
+    gatefive: (args, env) => gatefive(args, { cwd, env }),
+    has: (file) => existsSync(join(cwd, file)),
+    text: (file) => readFileSync(join(cwd, file), 'utf8'),
+    report: (slug) => readData(join(cwd, 'reports', slug, 'report.json')),
+  };
+}
+
+test.each(RUNNERS)('%s: of 20 APIs, a broken one and an unreadable one hide none of the other 18', async (runner) => {
+  const { values } = await startStack({ backendFirst: ({ url }) => (url === '/open' ? served : undefined) });
+  const healthy = Array.from({ length: 18 }, (_, index) => `api-${index}`);
+  const estate = estateOf([...healthy, 'open', 'garbled'], { values, files: { 'apis/garbled/api.json': '{ "op' } });
+  const { code, stdout, stderr } = await estate.gatefive([...RUN, '--runner', runner]);
+  expect(code).toBe(2);
+  expect(stderr).toContain('error: garbled: apis/garbled/api.json');
+  expect(stdout).toContain('FAILED: 20 APIs: 1 failed, 1 not tested, 18 held.');
+  for (const slug of healthy) expect(estate.report(slug).summary).toMatchObject({ pass: 5, fail: 0, inconclusive: 0 });
+  for (const index of ['reports/index.html', 'reports/summary.md']) {
+    expect(estate.text(index)).toMatch(/open\/report\.html#check=[\w-]+\+GET\+%2Fopen.*garbled.*api-0\/report/s);
+  }
+});
+
+test("each API is sent its own variables, and another's are masked without a warning", async () => {
+  const { values, backend } = await startStack({ wrongCredential: () => ({ status: 401, body: 'try b-secret-key' }) });
+  const { backend_key, ...shared } = values;
+  const estate = estateOf(['a', 'token'], { values: { ...shared, a_backend_key: '', a_writes: 'any' } });
+  const { stderr } = await estate.gatefive(
+    [...RUN, '--var', 'token_backend_key=b-secret-key', '--var', 'writes=none'],
+    {
+      GATEFIVE_A_BACKEND_KEY: backend_key,
+    },
+  );
+  const pathsWith = (key) =>
+    new Set(backend.requests.flatMap(({ url, headers }) => (headers['functions-key'] === key ? url : [])));
+  expect([...pathsWith(backend_key), ...pathsWith('b-secret-key')]).toEqual(['/a', '/token']);
+  expect(stderr).not.toContain('warning');
+  expect(estate.report('a').writes).toBe('none');
+  expect(estate.text('reports/a/report.json')).toContain('try [token_backend_key]');
+});
+
+test('one baseline serves all, and an API that no longer loads loses its reports but not its entries', async () => {
+  const { values } = await startStack({ backendFirst: () => served });
+  const files = { 'apis/b/gatefive.config.yaml': { description: 'api.json', name: 'bee' } };
+  const estate = estateOf(['a', 'b'], { values, files, root: { baseline: 'known.json' } });
+  expect((await estate.gatefive([...RUN, '--update-baseline'])).code).toBe(0);
+  expect((await estate.gatefive(RUN)).stdout).toContain('HELD: 2 APIs: 2 held.');
+  writeFileSync(join(estate.cwd, 'apis/b/gatefive.config.yaml'), 'nmae: bee');
+  expect((await estate.gatefive([...RUN, '--update-baseline'])).code).toBe(2);
+  expect(estate.has('reports/bee/report.json')).toBe(false);
+  expect(Object.keys(JSON.parse(estate.text('known.json')).known)).toEqual(['a', 'bee']);
+  writeFileSync(join(estate.cwd, 'gatefive.config.yaml'), 'apis: 1');
+  expect((await estate.gatefive(RUN)).code).toBe(2);
+  expect(['reports/index.html', 'reports/summary.md', 'reports/a/report.json'].filter(estate.has)).toEqual([]);
+});
+
+test('the rate limit holds for the estate as a whole', async () => {
+  const times = [];
+  const { values } = await startStack({ gatewayFirst: () => void times.push(performance.now()) });
+  const estate = estateOf(['a', 'b', 'c', 'd'], { values });
+  await estate.gatefive([...RUN, '--rate-limit', '20', '--scenario', 'success']);
+  expect(times.length).toBeGreaterThanOrEqual(4);
+  // The first request is the slowest to arrive, so it is not timed.
+  expect(times.at(-1) - times[1]).toBeGreaterThan((times.length - 2) * 25);
+});
+
+test('Ctrl-C writes an index that names the APIs which were not reached', async () => {
+  const estate = { child: undefined };
+  const { values } = await startStack({
+    gatewayFirst: () => void (estate.child.killed || estate.child.kill('SIGINT')),
+  });
+  const { cwd, text } = estateOf(['a', 'b', 'c'], { values });
+  const { child, ended } = startGatefive([...RUN, '--workers', '1', '--rate-limit', '5'], { cwd });
+  estate.child = child;
+  expect((await ended).code).toBe(130);
+  expect(text('reports/summary.md')).toMatch(/\| c \|.*stopped before this API/);
+});
+
+test('selectors choose among the APIs, and one that matches nowhere is an error', async () => {
+  const estate = estateOf(['a', 'b', 'c'], { values: { base_url: 'http://127.0.0.1' } });
+  const listed = async (...args) => {
+    const { code, stdout, stderr } = await estate.gatefive([...RUN, '--dry-run', ...args]);
+    return code === 0 ? stdout.match(/^\w(?= \(apis)/gm).join('') : stderr;
+  };
+  const cases = [
+    ['--api', '!b'],
+    ['--tag', 'a', '--tag', 'b'],
+    ['--api', 'z*'],
+    ['--tag', 'z'],
+    ['--api', 'a', 'x.json'],
+  ];
+  expect(await Promise.all(cases.map((args) => listed(...args)))).toEqual([
+    'ac',
+    'ab',
+    expect.stringContaining('"z*" matches no API'),
+    expect.stringContaining('--tag "z" matches nothing in any API'),
+    expect.stringContaining('--api selects APIs of an estate'),
+  ]);
+});
+
+test('generate writes what it can, and names two APIs with one slug and a default that matches nowhere', async () => {
+  const root = { waivers: [{ operations: ['GET /a', 'GET /typo'], reason: 'Retired.' }] };
+  const estate = estateOf(['a', 'b', 'c'], { root });
+  const first = await estate.gatefive(['generate']);
+  expect([first.code, first.stderr]).toEqual([
+    0,
+    'warning: gatefive.config.yaml: waivers.0.operations "GET /typo" matches nothing in any API.\n',
+  ]);
+  writeFileSync(join(estate.cwd, 'apis/c/gatefive.config.yaml'), '{ description: api.json, name: b }');
+  const { code, stdout, stderr } = await estate.gatefive(['generate', '--check']);
+  expect([code, stdout]).toEqual([2, 'out/a.postman_collection.json is current.\n']);
+  expect(stderr).toContain('apis/b/gatefive.config.yaml: its slug "b" is also that of apis/c/gatefive.config.yaml');
+});
+
+test('lint gives one document, and a shared baseline accepts a finding for its own API alone', async () => {
+  const estate = estateOf(['a', 'b', 'c'], {
+    root: { lint: { baseline: 'lint.json' } },
+    files: { 'apis/c/api.json': '' },
+  });
+  await estate.gatefive(['lint', '--api', 'a', '--update-baseline']);
+  writeFileSync(
+    join(estate.cwd, 'apis/b/api.json'),
+    estate.text('apis/a/api.json').replace('"title": "a"', '"title": "b"'),
+  );
+  const { code, stdout } = await estate.gatefive(['lint', '--format', 'sarif']);
+  const [{ results, invocations }] = JSON.parse(stdout).runs;
+  const files = results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
+  expect([code, invocations[0].executionSuccessful, ...new Set(files)]).toEqual([2, false, 'apis/b/api.json']);
+});
+
+test("the library refuses an estate's config", async () => {
+  const config = join(estateOf(['a']).cwd, 'gatefive.config.yaml');
+  for (const call of [generate, lint, run]) await expect(call({ config })).rejects.toThrow("it is an estate's config");
+});

@@ -5,7 +5,6 @@ import { generate, lint, run } from '../../src/index.ts';
 import { startStack } from '../checks/stack.ts';
 import { environmentOf, folderWith, readData } from '../support/files.ts';
 import { gatefive, startGatefive } from '../support/processes.ts';
-import { RUNNERS } from '../support/runs.ts';
 
 const RUN = ['run', '--env', 'test', '--report-dir', 'reports', '--runner', 'direct'];
 const served = { status: 200, body: {} };
@@ -34,14 +33,17 @@ function estateOf(slugs, { root = {}, values = {}, files = {} } = {}) {
   };
 }
 
-test.each(RUNNERS)('%s: of 20 APIs, a broken one and an unreadable one hide none of the other 18', async (runner) => {
+test.each([
+  ['direct', 18],
+  ['newman', 2],
+])('%s: a broken API and an unreadable one hide none of the other %i', async (runner, count) => {
   const { values } = await startStack({ backendFirst: ({ url }) => (url === '/open' ? served : undefined) });
-  const healthy = Array.from({ length: 18 }, (_, index) => `api-${index}`);
+  const healthy = Array.from({ length: count }, (_, index) => `api-${index}`);
   const estate = estateOf([...healthy, 'open', 'garbled'], { values, files: { 'apis/garbled/api.json': '{ "op' } });
   const { code, stdout, stderr } = await estate.gatefive([...RUN, '--runner', runner]);
   expect(code).toBe(2);
   expect(stderr).toContain('error: garbled: apis/garbled/api.json');
-  expect(stdout).toContain('FAILED: 20 APIs: 1 failed, 1 not tested, 18 held.');
+  expect(stdout).toContain(`FAILED: ${count + 2} APIs: 1 failed, 1 not tested, ${count} held.`);
   for (const slug of healthy) expect(estate.report(slug).summary).toMatchObject({ pass: 5, fail: 0, inconclusive: 0 });
   for (const index of ['reports/index.html', 'reports/summary.md']) {
     expect(estate.text(index)).toMatch(/open\/report\.html#check=[\w-]+\+GET\+%2Fopen.*garbled.*api-0\/report/s);

@@ -1,0 +1,219 @@
+import { describe, expect, test } from 'vitest';
+import { gatefive, varFlags } from '../support/processes.ts';
+import { answers, collectionPaths, INTEGER, inPath, objectOf, TEXT, takes } from './descriptions.ts';
+import { castIds, dropsFilter, ignoresBody, namedLikeIds, takesAnything, upserts } from './lenient-sites.ts';
+import { notes } from './notes-site.ts';
+import { expectAgreement } from './runners.ts';
+import { BAD_BODY, checkSignature, isWrite, NOT_FOUND, reply, runSite, soundBackend, startSites } from './stack.ts';
+import { ROLE, tokenFor } from './tokens.ts';
+import { byScenario, having, problems, resultOf, verdictsOf } from './verdicts.ts';
+
+const LENIENT = {
+  'casts its ids': castIds,
+  'takes any JSON': takesAnything,
+  'upserts by phone': upserts,
+  'upserts by a number': () => upserts('badge', { ...INTEGER, example: 12 }),
+  'upserts by a code with a pattern': () =>
+    upserts('sku', { ...TEXT, pattern: '^[A-Z]{3}-\\d{4}$', example: 'ABC-1234' }),
+  'upserts by a field whose name is not English': () => upserts('kennzeichen', { ...TEXT, example: 'B-XY 12' }),
+  'upserts by a date': () => upserts('day', { ...TEXT, format: 'date', example: '2024-05-01' }),
+  'drops an unknown filter': dropsFilter,
+  'drops an unknown filter that is named as an id': () => dropsFilter('job_id'),
+  'takes a name in its path': namedLikeIds,
+  'takes a name, and has no read': () => namedLikeIds({ without: ['read'] }),
+  'takes a name, and has neither read nor list': () => namedLikeIds({ without: ['read', 'list'] }),
+  'takes a name that it calls id': () => namedLikeIds({ parameter: 'id' }),
+  'takes a name that it calls id, and has no read': () => namedLikeIds({ parameter: 'id', without: ['read'] }),
+};
+
+describe.each(['none', 'own'])('with writes=%s', (writes) => {
+  test.each(Object.keys(LENIENT))('a backend that %s keeps its data, and the five do not fail', async (name) => {
+    const site = LENIENT[name]();
+    const before = structuredClone(site.data);
+    const report = await runSite(site, { writes });
+    // What cannot be shown to be the run's own is left, and listed.
+    const kept = (data) => (report.leftovers.length > 0 ? new Map([...data].filter(([id]) => before.has(id))) : data);
+    expect(kept(site.data)).toEqual(before);
+    expect(having(report, 'fail')).toEqual([]);
+  });
+});
+
+test('Newman and stock Newman leave lenient backends alone too', async () => {
+  const sites = () => ({
+    cast: castIds(),
+    any: takesAnything(),
+    upsert: upserts(),
+    bulk: dropsFilter(),
+    named: namedLikeIds(),
+  });
+  await expectAgreement(sites, { writes: 'own' }, { scenarios: ['success'] });
+});
+
+test('a record that a create overwrote is not deleted, and the run says that data may have changed', async () => {
+  const site = upserts('kind', { ...TEXT, enum: ['home'], example: 'home' });
+  const report = await runSite(site, { writes: 'own' });
+  expect([...site.data.keys()]).toEqual(['1', '2']);
+  expect(report.results.filter(({ mayHaveChanged }) => mayHaveChanged)).not.toEqual([]);
+});
+
+test('a record whose removal is answered 404, and which was never seen to go, is listed as left over', async () => {
+  const site = notes({
+    paths: collectionPaths('/notes', { body: objectOf({ title: TEXT }), without: ['read', 'list'] }),
+  });
+  const serve = (request) => (request.method === 'DELETE' ? NOT_FOUND : site.serve(request));
+  const { leftovers } = await runSite({ ...site, serve }, { writes: 'own' }, { operations: ['POST **'] });
+  expect(site.data.size).toBeGreaterThan(1);
+  expect(leftovers).toHaveLength(site.data.size - 1);
+});
+
+test('a write with no harmless form is not sent, and its result names the ways out', async () => {
+  const report = await runSite(dropsFilter());
+  const { verdict, finding } = resultOf(report, 'success', 'DELETE');
+  expect([...report.gateway.requests, ...report.backend.requests].filter(isWrite)).toEqual([]);
+  expect(verdict).toBe('inconclusive');
+  for (const way of ['writes=own', 'send: refusals', 'changesNothing', 'waiver']) expect(finding.remedy).toContain(way);
+});
+
+describe('a write that was meant to be harmless, and is accepted', () => {
+  test.each([false, true])('is not sent again, and the result says so (extended: %s)', async (extended) => {
+    const site = ignoresBody();
+    const report = await runSite(site, {}, { extended });
+    expect(site.data.sent).toBe(1);
+    expect(resultOf(report, 'success').mayHaveChanged).toMatch(/may have changed/);
+  });
+
+  test('is not sent again once a broken check has let it in', async () => {
+    const site = { ...ignoresBody(), backend: (request, serve) => checkSignature(request) ?? serve(request) };
+    const report = await runSite(site, {}, { extended: true });
+    // The refusals are still tried after an authorised call, or a broken check would go unseen.
+    expect(report.served.map(({ user }) => user)).toEqual(['owner', 'pentester']);
+    expect(resultOf(report, 'pentest-only')).toMatchObject({ verdict: 'fail', mayHaveChanged: expect.any(String) });
+  });
+
+  test('is named in the summary', async () => {
+    const { configFile, variables } = await startSites({ api: ignoresBody() });
+    const { stdout } = await gatefive(['run', '--config', configFile, '--runner', 'direct', ...varFlags(variables)]);
+    expect(stdout).toMatch(/may have changed/);
+  });
+
+  test('is reported for a DELETE whose target was not shown to be absent', async () => {
+    const report = await runSite({ ...castIds(), serve: () => reply(204) });
+    expect(report.served).toHaveLength(1);
+    expect(resultOf(report, 'success').mayHaveChanged).toMatch(/may have changed/);
+  });
+
+  test('is no cause for alarm for a DELETE whose target a read did not find', async () => {
+    const site = notes();
+    const serve = (request) => (request.method === 'DELETE' ? reply(204) : site.serve(request));
+    const report = await runSite({ ...site, serve });
+    expect(problems(report)).toEqual([]);
+    expect(report.results.filter(({ mayHaveChanged }) => mayHaveChanged)).toEqual([]);
+  });
+});
+
+test('a made-up id under which a read finds a record is not written to', async () => {
+  const site = notes();
+  const serve = (request) =>
+    site.serve({ ...request, segments: request.segments.map((part, at) => (at ? '7' : part)) });
+  const report = await runSite({ ...site, serve });
+  expect([...site.data.values()]).toEqual([{ id: 7, title: 'An older note' }]);
+  expect(report.served.filter(({ method }) => method === 'DELETE')).toEqual([]);
+});
+
+describe('a backend that parses JSON before any check', () => {
+  const UNPARSABLE = reply(422, { detail: [{ type: 'json_invalid', loc: ['body', 0], msg: 'JSON decode error' }] });
+  const parsing = (backend) =>
+    notes({ backend: (request, serve) => (request.body && !request.json ? UNPARSABLE : backend(request, serve)) });
+
+  test.each([false, true])('holds when it is healthy (extended: %s)', async (extended) => {
+    const site = parsing(soundBackend);
+    const report = await runSite(site, {}, { extended });
+    expect(problems(report)).toEqual([]);
+    expect(site.data).toEqual(notes().data);
+  });
+
+  test('fails pentest-only on every operation when its role check is gone', async () => {
+    const site = parsing((request, serve) => checkSignature(request) ?? serve(request));
+    const report = await runSite(site);
+    expect(Object.values(verdictsOf(report, 'pentest-only'))).toEqual(Array(5).fill('fail'));
+    expect(site.data).toEqual(notes().data);
+  });
+
+  test('keeps its data when it is healthy and takes any JSON', async () => {
+    const site = { ...takesAnything(), backend: parsing(soundBackend).backend };
+    const report = await runSite(site, { peer_token: tokenFor('peer', ROLE) }, { extended: true });
+    expect(site.data).toEqual(takesAnything().data);
+    expect(having(report, 'fail')).toEqual([]);
+  });
+});
+
+describe('send: refusals', () => {
+  const refusalsOnly = () => ({ ...dropsFilter(), operations: { 'DELETE /jobs': { send: 'refusals' } } });
+  const DELETES = { operations: ['DELETE **'] };
+
+  test.each(['none', 'own'])('skips success, and passes the refusals as unconfirmed (writes=%s)', async (writes) => {
+    const report = await runSite(refusalsOnly(), { writes }, DELETES);
+    expect(byScenario(report)).toEqual({
+      'invalid-key': 'unconfirmed',
+      'no-role': 'unconfirmed',
+      'pentest-only': 'unconfirmed',
+      success: 'skipped',
+      'invalid-backend-credential': 'unconfirmed',
+    });
+    expect(report.served.filter(isWrite)).toEqual([]);
+  });
+
+  test('lets no extended scenario through either', async () => {
+    const variables = { role_field_all_token: tokenFor('member', ROLE), peer_token: tokenFor('peer', ROLE) };
+    const config = { roles: { accepted: [ROLE] } };
+    const report = await runSite(refusalsOnly(), variables, { ...DELETES, extended: true, config });
+    expect(report.served.filter(isWrite)).toEqual([]);
+    expect(having(report, 'fail')).toEqual([]);
+  });
+
+  test('finds a broken check, and says that data may have changed', async () => {
+    const report = await runSite({ ...refusalsOnly(), backend: (request, serve) => serve(request) }, {}, DELETES);
+    expect(resultOf(report, 'pentest-only')).toMatchObject({ verdict: 'fail', mayHaveChanged: expect.any(String) });
+    expect(report.served.filter(isWrite)).toHaveLength(1);
+  });
+});
+
+describe('with writes=any', () => {
+  const body = objectOf({ name: TEXT });
+  const refusesCreates = () => {
+    const data = new Set(['42']);
+    return {
+      data,
+      paths: collectionPaths('/staff', { id: inPath('id', TEXT, { example: '42' }), body, without: ['read', 'list'] }),
+      serve({ method, segments: [, id] }) {
+        if (method !== 'DELETE') return BAD_BODY;
+        return data.delete(id) ? reply(204) : NOT_FOUND;
+      },
+    };
+  };
+  const listsOnly = () =>
+    notes({ paths: collectionPaths('/notes', { body: objectOf({ title: TEXT }), without: ['create'] }) });
+  const settings = () => ({
+    paths: { '/settings': { put: { ...takes(body), ...answers(200) } } },
+    serve: () => reply(200, {}),
+  });
+
+  test.each([
+    ['every write', []],
+    ['the deletes alone', ['DELETE **']],
+  ])('a dry run of %s shows each address that is then written to', async (_, operations) => {
+    const sites = { refusing: refusesCreates(), listing: listsOnly(), plain: notes(), single: settings() };
+    const { configFile, variables, served, gateway, run } = await startSites(sites);
+    const flags = [...varFlags({ ...variables, writes: 'any' }), ...operations.flatMap((one) => ['--operation', one])];
+    const { stdout } = await gatefive(['run', '--config', configFile, '--dry-run', ...flags]);
+    expect(gateway.requests).toEqual([]);
+
+    await run({ writes: 'any' }, { operations });
+    // The ids of the run's own notes cannot be known beforehand.
+    const written = served.filter((request) => isWrite(request) && !/\/notes\/1\d\d$/.test(request.url));
+    const isShown = ({ method, url }) =>
+      stdout.split('\n').some((line) => line.includes(method) && new RegExp(`${url}(\\s|$)`).test(line));
+    expect(written.length).toBeGreaterThan(0);
+    expect(written.filter((request) => !isShown(request)).map(({ method, url }) => `${method} ${url}`)).toEqual([]);
+  });
+});

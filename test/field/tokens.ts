@@ -1,0 +1,22 @@
+import { createHmac } from 'node:crypto';
+import { tryJson } from '../../src/text/json.ts';
+
+export const ROLE = 'Field.All';
+export const PENTEST_ROLE = 'Field.Pentest';
+
+const encoded = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+const signatureOf = (text) => createHmac('sha256', 'the signing key').update(text).digest('base64url');
+
+export function signed(claims) {
+  const text = [{ alg: 'HS256' }, { iss: 'issuer', aud: 'api', exp: 4e9, ...claims }].map(encoded).join('.');
+  return `${text}.${signatureOf(text)}`;
+}
+
+export const tokenFor = (sub, ...roles) => signed({ sub, roles });
+
+/** What a request's bearer token says, and whether its signature is right. */
+export function readBearer({ authorization = '' }) {
+  const [, header, payload = '', signature] = /^Bearer ([^.]*)\.([^.]*)\.(.*)$/.exec(authorization) ?? [];
+  const stated = tryJson(Buffer.from(payload, 'base64url').toString());
+  return { stated, claims: signature === signatureOf(`${header}.${payload}`) ? stated : undefined };
+}

@@ -132,7 +132,7 @@ describe.each(['none', 'own'])('the role checks on owned records, with writes=%s
     expect(Object.values(verdictsOf(report, 'pentest-only'))).toEqual(Array(5).fill('pass'));
   });
 
-  const MATRIX = { scenarios: ['role:*'], config: { roles: { accepted: [ROLE, 'customer'] } } };
+  const MATRIX = { scenarios: ['success', 'role:*'], config: { roles: { accepted: [ROLE, 'customer'] } } };
   const CUSTOMER = { writes, role_customer_token: tokenFor('peer', 'customer') };
   const OPEN_TO_BOTH = { '* /**': { roles: [ROLE, 'customer'] } };
   const STAFF_DELETE = { ...OPEN_TO_BOTH, 'DELETE /orders/{id}': { roles: [ROLE] } };

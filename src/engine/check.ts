@@ -25,7 +25,7 @@ import { expectedText } from './prepare/expected.ts';
 import { formsOf, isMeantHarmless, needsAbsence } from './prepare/forms.ts';
 import { authorizationOf, type CheckedBearer, lacking, needsToken, scenarioBearer } from './prepare/tokens.ts';
 import { excuseOf } from './selection.ts';
-import { holdsBackendCredential, readSettings, type Settings } from './settings.ts';
+import { holdsBackendCredential } from './settings.ts';
 import type { Observation, OperationState } from './state.ts';
 import { cleanUp } from './test-data/removal.ts';
 
@@ -55,9 +55,8 @@ export async function runCheck(host: Host, input: CheckInput): Promise<Finished>
 
 /** Checks the set-up, gets the token and the test data, and builds the request. One that could prove nothing is not sent. */
 export async function prepareCheck(host: Host, input: CheckInput): Promise<Prepared | Finished> {
-  const log = newLog();
+  const context = contextOf(host, input, newLog());
   try {
-    const context = contextOf(host, input, log, readSettings(host.variable));
     const prepared = await prepare(context);
     const { check, operation, known } = input;
     // A control has made this very call, and the backend accepted it. It is not made again.
@@ -77,7 +76,7 @@ export async function prepareCheck(host: Host, input: CheckInput): Promise<Prepa
     await pace(context);
     return prepared;
   } catch (thrown) {
-    return finish(contextOf(host, input, log), judgementOf(thrown));
+    return finish(context, judgementOf(thrown));
   }
 }
 
@@ -89,7 +88,8 @@ export async function finishCheck(
   answer: Answer,
 ): Promise<Finished> {
   const context = contextOf(host, input, prepared.log);
-  let seen: Observation = { ...prepared.call, answer };
+  const { form, values, guessed, request } = prepared.call;
+  let seen: Observation = { form, values, guessed, request, answer };
   try {
     seen = await completeCall(context, prepared.call, answer);
     return await conclude(context, prepared, seen);
@@ -116,16 +116,10 @@ export function unsentResult({ api, operation, check }: Omit<CheckInput, 'known'
   };
 }
 
-/** Settings that cannot be read have ended the check already, so the defaults serve for its clean-up. */
-function contextOf(host: Host, input: CheckInput, log: CheckLog, settings?: Settings): Context {
-  const spec = input.api.specs[input.check.scenario] as ScenarioSpec;
-  return {
-    ...input,
-    host,
-    spec,
-    log,
-    settings: settings ?? readSettings(host.variable, (() => undefined) as () => never),
-  };
+function contextOf(host: Host, { api, operation, check, known }: CheckInput, log: CheckLog): Context {
+  const spec = api.specs[check.scenario] as ScenarioSpec;
+  const { settings } = host;
+  return { api, operation, check, known, host, spec, log, settings };
 }
 
 async function prepare(context: Context): Promise<Prepared> {
@@ -241,7 +235,15 @@ function evidenceOf(context: Context, { token }: Prepared, { answer, form, guess
     values[index] !== absent &&
     (form === 'read' || form === 'valid' || !guessed.includes(name));
   return {
-    ...{ api, operation, check, known, spec, settings, answer, form, guessed },
+    api,
+    operation,
+    check,
+    known,
+    spec,
+    settings,
+    answer,
+    form,
+    guessed,
     namesRecord: operation.parameters?.some(isReal),
     canCallDirectly: holdsBackendCredential(host, settings),
     runsSuccess: runsSuccess(context),
@@ -259,8 +261,7 @@ async function finish(context: Context, judgement: Judgement, seen?: Observation
   const needsRecalled = judgement.verdict !== 'pass' || spec.confirm === 'backend-refused-call';
   const controls = [...(needsRecalled ? recalledControls(context) : []), ...log.controls];
   const wasAcceptedBefore = seen !== undefined && seen === known.controls.authorised;
-  const result: CheckResult = {
-    ...unsentResult(context, judgement),
+  const result = Object.assign(unsentResult(context, judgement), {
     status: seen?.answer.status || null,
     expected: expectedText(spec, check, operation, seen?.form),
     mayHaveChanged: wasAcceptedBefore
@@ -268,6 +269,6 @@ async function finish(context: Context, judgement: Judgement, seen?: Observation
       : log.mayHaveChanged,
     exchange: seen && exchangeOf(seen),
     controls: controls.length > 0 ? controls : undefined,
-  };
+  });
   return { result, known: nextState(context, judgement, seen) };
 }

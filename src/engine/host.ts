@@ -1,4 +1,5 @@
 import type { Leftover, ReceivedResponse, SentRequest } from '../result/result.ts';
+import type { Settings } from './settings.ts';
 import type { RunState } from './state.ts';
 
 /** A variable's value, or undefined when it is not set. */
@@ -14,6 +15,8 @@ export interface Host {
   defines(name: string): boolean;
   /** A value for one of Postman's dynamic variables, such as `$timestamp`. */
   dynamicVariable(name: string): string;
+  /** As `readSettings` gives them. */
+  settings: Settings;
   /** The environment's names, for waivers. */
   environments: string[];
   now(): number;

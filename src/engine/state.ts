@@ -28,8 +28,8 @@ export interface FoundIds {
   keys: string[][];
   /** No read confirmed them. */
   unverified?: true;
-  /** The other user's list lacks these records. */
-  withheld?: true;
+  /** The other user's list lacks these records, or that user is refused the list. */
+  withheld?: 'unlisted' | 'refused';
 }
 
 /** The further calls that a judge can ask for. */

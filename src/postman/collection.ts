@@ -16,6 +16,8 @@ export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'reada
     last: operation && [operation.name, checks?.at(-1)?.scenario.id ?? ''],
   };
   const script = readFileSync(packageFile(`dist/scripts/${build}.js`), 'utf8').trimEnd();
+  // Newman copies each entry of this list for each request, so an entry is a source file, and not a line.
+  const exec = script.split(/\n(?= {2}\/\/ src\/)/);
   return {
     info: {
       name: `${plainText(plan.api.title)}: security tests`,
@@ -28,7 +30,7 @@ export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'reada
     event: [
       {
         listen: 'prerequest',
-        script: { type: 'text/javascript', exec: build === 'packed' ? [script] : script.split('\n') },
+        script: { type: 'text/javascript', exec },
       },
     ],
   };

@@ -88,7 +88,9 @@ export function safeForm(
   const invalid = invalidValue(api, body);
   const invalidBody = invalid === undefined ? undefined : encoded(invalid);
   const syntax = syntaxOf(body.media.mediaType);
-  const unparsable = isParsed(api, operation, body) ? UNPARSABLE[syntax] : undefined;
+  // Many backends answer a broken multipart body with 500, so it is used only where nothing else is harmless.
+  const isNeeded = syntax !== 'multipart' || !isEnough;
+  const unparsable = isNeeded && isParsed(api, operation, body) ? UNPARSABLE[syntax] : undefined;
   if (unparsable === undefined)
     return { ...form, invalidBody, safeBody: invalidBody ?? encoded(withMadeUpIds(body.value, madeUp, absent)) };
 

@@ -42,8 +42,9 @@ async function hostFor({ session, environment, tokens, certificates, onRecord }:
   return directHost(
     {
       send: (request) => transport.send(request, certificates),
+      variable: (name) => tokens.variables[name] ?? environment.get(name),
       // The plan has been narrowed already.
-      variable: (name) => (name === 'scenarios' ? undefined : (tokens.variables[name] ?? environment.get(name))),
+      settings: { ...environment.settings, scenarios: undefined },
       defines: (name) => environment.variables.has(name),
       environments: environment.aliases,
       state: { ...newRunState(), paced: session.paced },

@@ -185,6 +185,14 @@ test.each([
   ],
   ['the id was guessed', 'success', 404, 'inconclusive guessed-id', { anonymous: 401 }, { guessed: ['id'] }],
   ['the harmless body gets 422', 'success', 422, 'pass unconfirmed', {}, BY_BODY],
+  [
+    'the harmless body crashes the backend',
+    'success',
+    500,
+    'inconclusive crashed-on-harmless',
+    { authorisedDirect: 500 },
+    BY_BODY,
+  ],
   ['the harmless body is accepted', 'success', 201, 'fail harmless-accepted', {}, BY_BODY],
   ['the made-up id is not found', 'success', 404, 'pass unconfirmed', { anonymous: 401 }, BY_ID],
   [

@@ -74,15 +74,16 @@ async function buildOn(
 ): Promise<Call> {
   const { host, operation, log } = context;
   const { credentials, authorised, actor, invalidBody, edit } = wanted;
-  const generated = await generatedValues(context, form === 'own' ? operation.own : undefined, record.values, actor);
-  const planned = { ...partsOf(operation, form), values: record.values };
+  const generated = form === 'own' ? await generatedValues(context, operation.own, record.values, actor) : undefined;
+  const planned = partsOf(operation, form);
+  planned.values = record.values;
   if (invalidBody && form === 'own') planned.body = operation.write?.invalidBody;
-  const parts = fillParts(host, edit?.(planned) ?? planned, generated);
+  const parts = fillParts(host, edit?.(planned) ?? planned, generated ?? {});
   const etag = await etagFor(context, form, parts.values, actor);
   const request = compose(context, operation, operation.ifMatch ? withIfMatch(parts, etag) : parts, credentials);
   const creates = form === 'own' ? operation.write?.creates : undefined;
   const before = creates && (await idsBefore(context, creates, parts.values, actor));
-  if (form === 'own') log.tags.push(generated.$unique);
+  if (generated) log.tags.push(generated.$unique);
   return {
     form,
     values: parts.values,
@@ -92,7 +93,7 @@ async function buildOn(
     authorised,
     actor,
     invalidBody,
-    tag: generated.$unique,
+    tag: generated?.$unique ?? '',
     before,
     etag,
   };

@@ -171,15 +171,14 @@ export async function judgePeer(
     if (operation.write && view !== undefined && (await wasChanged(context, owner, call.values, view)))
       return 'changed';
     if (tags.some((tag) => got.body.toLowerCase().includes(tag))) return 'shown';
-    if (operation.write || !isServed(got, operation) || view === undefined) return undefined;
-    const nothing = await callAs(context, peer, absentRecord(context), 'The peer, with an id that names nothing');
-    const others = [nothing, ownRead].flatMap((other) =>
-      other && isServed(other.answer, operation) ? other.answer.body : [],
-    );
-    const isRedirected = !isSuccess(got) && !isServed(nothing.answer, operation);
-    return isRedirected || showsRecord(got.body, view, others, call.values.map(decodeURIComponent))
-      ? 'shown'
-      : undefined;
+    if (operation.write || view === undefined) return undefined;
+    const ids = call.values.map(decodeURIComponent);
+    const isRedirected = !isSuccess(got) && isServed(got, operation);
+    if (!isRedirected && !showsRecord(got.body, view, [], ids)) return undefined;
+    // What the peer is told about its own record, or about none, is no secret of the owner's.
+    const nothing = (await callOnNothing(context, peer)).answer;
+    if (isRedirected) return isServed(nothing, operation) ? undefined : 'shown';
+    return showsRecord(got.body, view, [nothing.body, ownRead?.answer.body ?? ''], ids) ? 'shown' : undefined;
   };
 
   const seen: PeerCall = {
@@ -206,8 +205,9 @@ export async function judgePeer(
   if (own) seen.peerAllowed = passedAuthorisation(own, operation);
   else if (isRefusal(answer) && !operation.write) {
     // With no record of its own, a 404 for an id that names nothing still shows that the peer is let in.
-    const nothing = await callAs(context, peer, absentRecord(context), 'The peer, with an id that names nothing');
-    seen.peerAllowed = passedAuthorisation(nothing, operation) || undefined;
+    const isLetIn = passedAuthorisation(await callOnNothing(context, peer), operation);
+    const isRefusedItsList = (await findRecord(context, owner, peer)).withheld === 'refused';
+    seen.peerAllowed = isLetIn || (isRefusedItsList ? false : undefined);
   }
   if (seen.peerAllowed === false && operation.write) {
     seen.ownerAllowed = passedAuthorisation(
@@ -216,6 +216,10 @@ export async function judgePeer(
     );
   }
   return judgePeerCall(seen, spec, check);
+}
+
+function callOnNothing(context: Context, peer: string): Promise<Observation> {
+  return callAs(context, peer, absentRecord(context), 'The peer, with an id that names nothing');
 }
 
 async function listedRecordOf(context: Context, peer: string, owner: string): Promise<string[] | undefined> {

@@ -149,6 +149,10 @@ function judgeHarmless(evidence: Evidence, isListed: boolean): Judgement {
   }
   if (!isAccepted && !isListed && !rejectsRequest(answer) && !(isNotFound(answer) && guessed.length > 0)) {
     if (status === 404) return noRealValue((operation.parameters ?? []).map(({ name }) => name));
+    if (status === 500 && operation.write?.wellFormed && guessed.length === 0) {
+      const title = 'The backend answered a body that cannot be parsed with 500, so the harmless form shows nothing.';
+      return inconclusive('crashed-on-harmless', title, 'backend', 'Have it answer 400, or set writes to own.');
+    }
     return unexpected(
       evidence,
       `It must answer a made-up id with 404, and a body that cannot be parsed with 400. ${evidence.spec.remedy}`,
@@ -209,6 +213,7 @@ function noRealValue(names: string[], title = 'Nothing has the id that was guess
   );
 }
 
-function unexpected({ answer: { status }, spec }: Evidence, remedy: string): Judgement {
-  return fail(`unexpected:${status}`, `The API answered ${spec.subject} with ${status}.`, 'backend', remedy);
+function unexpected({ answer: { status }, spec, form }: Evidence, remedy: string): Judgement {
+  const subject = form === 'harmless' ? `the harmless form of ${spec.subject}` : spec.subject;
+  return fail(`unexpected:${status}`, `The API answered ${subject} with ${status}.`, 'backend', remedy);
 }

@@ -12,7 +12,10 @@ import {
 
 // The status is the expected one. These find out whether the backend gave it, and for the right reason.
 
-const NO_CONTROL = 'No harmless control can show more. Set writes to own.';
+function noControl({ settings, operation }: Evidence): string {
+  const couldOwn = settings.writes === 'none' && operation.write?.ownable;
+  return `No harmless control can show more.${couldOwn ? ' Set writes to own.' : ''}`;
+}
 
 /** A direct call's refusal counts if the same call, with everything right, passes authorisation. */
 export function* confirmBackendRefusedCall(evidence: Evidence, reason: string): Deciding<Judgement> {
@@ -30,7 +33,7 @@ export function* confirmBackendRefusedCall(evidence: Evidence, reason: string): 
   const pathSeemsWrong = valid?.answer.status === 404 && known.backendLacksRoute;
   if (valid && (pathSeemsWrong || !passedAuthorisation(valid, operation))) return failedControl(evidence, valid);
   if (valid && (yield* provesAccess(evidence, valid))) return pass(reason);
-  return pass(reason, `The backend was not shown to accept the right credential. ${NO_CONTROL}`);
+  return pass(reason, `The backend was not shown to accept the right credential. ${noControl(evidence)}`);
 }
 
 /** The pentest token's 403 must be the backend's, and must be about its role. */
@@ -68,9 +71,9 @@ function* confirmLayer(evidence: Evidence): Deciding<Judgement> {
   }
 
   const direct = yield 'direct';
-  if (!direct) return gatewayRefused() ?? doubt(NO_CONTROL);
+  if (!direct) return gatewayRefused() ?? doubt(noControl(evidence));
   if (isServed(direct.answer, operation) || rejectsRequest(direct.answer)) {
-    if (!(yield* provesAccess(evidence, direct))) return gatewayRefused() ?? doubt(NO_CONTROL);
+    if (!(yield* provesAccess(evidence, direct))) return gatewayRefused() ?? doubt(noControl(evidence));
     const title = isServed(direct.answer, operation)
       ? `The backend accepted ${spec.subject} when called directly: only the gateway refuses it.`
       : `Called directly, the backend answered ${spec.subject} with ${direct.answer.status}: it checks no role, or validates the request first.`;

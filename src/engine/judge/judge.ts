@@ -63,7 +63,9 @@ function* validCall(evidence: Evidence): Deciding<ValidCall | undefined> {
   if (!control) return { status: null };
   const { outcome, finding } = yield* judgeAnswer({
     ...evidence,
-    ...control,
+    answer: control.answer,
+    form: control.form,
+    guessed: control.guessed,
     check: operation.success,
     spec: api.specs[operation.success.scenario] as ScenarioSpec,
     // This check's own refusal shows that the gateway knows the route.

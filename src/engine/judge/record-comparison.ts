@@ -17,8 +17,10 @@ function valuesOf(body: string): string[] {
  * an id that names nothing. A value counts if only the owner's record has it, and it is not the id that was asked for.
  */
 export function showsRecord(peerView: string, ownerView: string, others: string[], ids: string[]): boolean {
-  const [peers, owners] = [new Set(valuesOf(peerView)), valuesOf(ownerView)];
-  const common = new Set(others.flatMap(valuesOf));
+  // An error may wrap the record, so only a value's own name counts, and not what it stands in.
+  const named = (body: string): string[] => valuesOf(body).map((value) => value.replace(/^[^=]*\./, ''));
+  const [peers, owners] = [new Set(named(peerView)), named(ownerView)];
+  const common = new Set(others.flatMap(named));
   const own = owners.filter((value) => !common.has(value) && !/=(null|)$/.test(value));
   const isEcho = (value: string): boolean => ids.some((id) => value.endsWith(`=${id}`));
   const telling = own.filter((value) => !isEcho(value) && !/=(true|false)$/.test(value));

@@ -1,11 +1,11 @@
 import type { Json } from '../../text/json.ts';
 import type { Context } from '../context.ts';
-import { isServed, showsAbsence } from '../judge/classifiers.ts';
+import { isNotFound, isServed, isSuccess, showsAbsence } from '../judge/classifiers.ts';
 import type { Endpoint, PathParameter, Resource } from '../metadata.ts';
 import { ANY_TAG, fillText } from '../prepare/fill.ts';
 import type { FoundIds } from '../state.ts';
 import { dataCall, listed } from './data-calls.ts';
-import { keysOf } from './ids.ts';
+import { entriesOf, keysOf } from './ids.ts';
 
 // Finds ids that exist: takes candidates from a list, and tries a few of them with a read.
 
@@ -21,7 +21,7 @@ export interface FoundRecord {
   /** The parameters whose values come from a list, but were not confirmed by a read. */
   unverified?: string[];
   /** The other user's list lacks this record, or one of its parents. */
-  withheld?: boolean;
+  withheld?: FoundIds['withheld'];
 }
 
 /** A record for a read, as the identity sees it. With `other`, one that this other identity does not see is preferred. */
@@ -44,8 +44,13 @@ export async function findRecord(context: Context, identity?: string, other?: st
     // A parent may have no children, so the next one is tried.
     for (const key of found?.keys ?? []) {
       const record = await from([...values, ...key]);
-      const unverified = [...(found?.unverified ? [parameter.name] : []), ...(record.unverified ?? [])];
-      const whole = { ...record, unverified, withheld: record.withheld || found?.withheld };
+      const isProvedByChild =
+        record.guessed.length === 0 && next?.resource !== undefined && !next.configured && !isFirstPart;
+      const unverified = [
+        ...(found?.unverified && !isProvedByChild ? [parameter.name] : []),
+        ...(record.unverified ?? []),
+      ];
+      const whole = { ...record, unverified, withheld: found?.withheld ?? record.withheld };
       if (record.guessed.length === 0) return whole;
       first ??= whole;
     }
@@ -69,7 +74,7 @@ export async function findIds(
   const { found } = context.host.state;
   const name = [resource.key, resource.firstPart ? 2 : 1, identity, other, ...parents].join(' ');
   const known = found[name];
-  if (known) return known;
+  if (known && !(known.unverified && !resource.read && ownProbe(context, resource, parents))) return known;
   const ids = await search(context, resource, parents, identity, other);
   for (const old of Object.keys(found).slice(0, -KEPT)) delete found[old];
   found[name] = ids;
@@ -91,19 +96,15 @@ async function search(
       (entry) => !ANY_TAG.test(JSON.stringify(entry)),
     );
     if (!list || !entries?.length) continue;
-    const withheld = other === undefined ? [] : await withheldFrom(context, resource, list, parents, other, entries);
-    const found = await workingKeys(
-      context,
-      resource,
-      parents,
-      (withheld.length > 0 ? withheld : entries).slice(0, ENTRIES),
-      identity,
-    );
-    if (found.keys.length > 0) return { ...found, withheld: withheld.length > 0 || undefined };
+    const [withheld, unseen] =
+      other === undefined ? [] : await withheldFrom(context, resource, list, parents, other, entries);
+    const found = await workingKeys(context, resource, parents, (unseen ?? entries).slice(0, ENTRIES), identity);
+    if (found.keys.length > 0) return { ...found, withheld };
   }
   return { keys: [] };
 }
 
+/** The entries that the other user does not see, if there are any. */
 async function withheldFrom(
   context: Context,
   resource: Resource,
@@ -111,11 +112,14 @@ async function withheldFrom(
   parents: string[],
   other: string,
   entries: Json[],
-): Promise<Json[]> {
-  const theirs = await listed(context, list, parents, other, true);
+): Promise<[FoundIds['withheld'], Json[]] | []> {
+  const answer = (await dataCall(context, list, parents, other, { exactly: true, repeatable: true }))?.answer;
+  if (answer?.status === 403) return ['refused', entries];
+  if (!answer || !(isSuccess(answer) || isNotFound(answer))) return [];
   const keyOf = (entry: Json): string => String(keysOf(entry, resource)[0]);
-  const seen = new Set(theirs?.map(keyOf));
-  return theirs ? entries.filter((entry) => !seen.has(keyOf(entry))) : [];
+  const seen = new Set(isSuccess(answer) ? entriesOf(answer.body).map(keyOf) : []);
+  const unseen = entries.filter((entry) => !seen.has(keyOf(entry)));
+  return unseen.length > 0 ? ['unlisted', unseen] : [];
 }
 
 /** The first key that a read finds, and the keys of the same rank in the entries after it. */
@@ -129,12 +133,13 @@ async function workingKeys(
   const ranked = entries.map((entry) => keysOf(entry, resource));
   const ofRank = (rank: number, start: number): string[][] =>
     ranked.slice(start).flatMap((keys) => keys.slice(rank, rank + 1));
-  const probe = resource.read ?? ownProbe(context, parents.length + (resource.firstPart ? 2 : 1));
-  const bestGuess: FoundIds = { keys: ofRank(0, 0), unverified: true };
-  if (!probe) return bestGuess;
+  const probe = resource.read ?? ownProbe(context, resource, parents);
   const tries = ranked.flatMap((keys, entry) =>
     keys.slice(0, entry === 0 ? VALUES : 1).map((key, rank) => ({ key, rank, entry })),
   );
+  // Without a read, the candidate below which a child is found is the right one.
+  const bestGuess: FoundIds = { keys: tries.map(({ key }) => key), unverified: true };
+  if (!probe) return bestGuess;
   for (const { key, rank, entry } of tries.slice(0, READS)) {
     const answer = (await dataCall(context, probe, [...parents, ...key], identity, { repeatable: true }))?.answer;
     const isFound =
@@ -150,6 +155,7 @@ async function workingKeys(
 }
 
 /** Where a resource has no read, the operation under test can try its last id. */
-function ownProbe({ operation }: Context, count: number): Endpoint | undefined {
+function ownProbe({ operation }: Context, { firstPart }: Resource, parents: string[]): Endpoint | undefined {
+  const count = parents.length + (firstPart ? 2 : 1);
   return !operation.write && operation.success && operation.parameters?.length === count ? operation : undefined;
 }

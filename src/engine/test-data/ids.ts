@@ -31,7 +31,8 @@ export function entriesOf(body: string): Json[] {
   for (let depth = 0; depth < 4; depth++) {
     const lists = level.filter((node) => Array.isArray(node));
     const list = lists.find((entries) => entries.some(isObject)) ?? lists[0];
-    if (list) return list;
+    // A list of edges wraps each record in a node.
+    if (list) return list.map((entry) => (isObject(asObject(entry).node) ? (asObject(entry).node as Json) : entry));
     level = level.flatMap((node) => {
       const names = Object.keys(asObject(node)).filter((name) => !NOT_RECORDS.test(name));
       return names

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '../../engine/host.ts';
 
 /** What a run supplies. The rest of a host is Node's own. */
-type Supplied = Pick<Host, 'send' | 'variable' | 'defines' | 'environments' | 'state' | 'emit' | 'runner'>;
+type Supplied = Pick<Host, 'send' | 'variable' | 'defines' | 'settings' | 'environments' | 'state' | 'emit' | 'runner'>;
 
 export const base64: Host['base64'] = {
   encode: (text) => Buffer.from(text).toString('base64'),

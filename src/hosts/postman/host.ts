@@ -1,5 +1,12 @@
-import { type Answer, type Host, noAnswer, type OutgoingRequest, type TransportError } from '../../engine/host.ts';
-import { meaningful } from '../../engine/settings.ts';
+import {
+  type Answer,
+  type Host,
+  type Lookup,
+  noAnswer,
+  type OutgoingRequest,
+  type TransportError,
+} from '../../engine/host.ts';
+import { meaningful, readSettings } from '../../engine/settings.ts';
 import type { RunState } from '../../engine/state.ts';
 import { headerOf } from '../../result/headers.ts';
 import type { Header } from '../../result/result.ts';
@@ -16,13 +23,18 @@ export function postmanHost(sandbox: Sandbox, state: RunState): Host {
     const stored = String(pm.variables.get(name) ?? '');
     return meaningful(stored.includes('{{') ? pm.variables.replaceIn(stored) : stored);
   };
+  const variable: Lookup = (name) => {
+    if (!variables.has(name)) variables.set(name, read(name));
+    return variables.get(name);
+  };
   return {
     state,
     runner,
     environments: runner?.environments ?? [pm.environment.name ?? ''],
-    variable(name) {
-      if (!variables.has(name)) variables.set(name, read(name));
-      return variables.get(name);
+    variable,
+    // Read on use, so that a value which cannot be used ends a check, and not the script.
+    get settings() {
+      return readSettings(variable);
     },
     defines: (name) => (pm.variables.get(name) ?? undefined) !== undefined,
     dynamicVariable: (name) => pm.variables.replaceIn(`{{${name}}}`),

@@ -6,7 +6,6 @@ import type { ScenarioSpec } from '../../engine/metadata.ts';
 import { unknownIdentityVariables } from '../../engine/prepare/grants.ts';
 import { VALID } from '../../engine/prepare/tokens.ts';
 import { isSelected, unknownScenario } from '../../engine/selection.ts';
-import { readSettings } from '../../engine/settings.ts';
 import { newOperationState, newRunState, type OperationState, type RunState } from '../../engine/state.ts';
 import { editedOperation } from './edits.ts';
 import { answerOf, chooseCertificate, postmanHost, storedJson, tellRunner } from './host.ts';
@@ -86,7 +85,7 @@ async function prepareRequest(sandbox: Sandbox): Promise<boolean> {
   let step: Prepared | Finished | undefined;
   let edited: CheckInput['operation'] | undefined;
   try {
-    const { scenarios, writes } = readSettings(host.variable);
+    const { scenarios, writes } = host.settings;
     if (unknownScenario(scenarios, Object.keys(api.specs)) !== undefined) {
       notSent(
         'wrong:scenarios',

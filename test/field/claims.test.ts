@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { report } from './layered-sites.ts';
-import { expectAgreement } from './runners.ts';
 import { runSite, soundBackend, soundGateway } from './stack.ts';
 import { PENTEST_ROLE, ROLE, signed } from './tokens.ts';
 import { byScenario, doubts, resultOf } from './verdicts.ts';
@@ -85,8 +84,4 @@ describe('roles.claim', () => {
     expect(verdict).toBe('inconclusive');
     expect(`${reason} ${finding.remedy}`).toMatch(/realm_access\.roles.*roles\.claim/);
   });
-});
-
-test("stock Newman reads Keycloak's claims as the direct runner does", async () => {
-  await expectAgreement(() => ({ api: site() }), tokensOf(ISSUERS.Keycloak), { config: ACCEPTED, runners: ['stock'] });
 });

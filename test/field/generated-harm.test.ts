@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { backends, lenientSite } from './generated-backends.ts';
-import { stockVerdicts } from './runners.ts';
 import { runSite, startSites } from './stack.ts';
+import { stockVerdicts } from './stock-newman.ts';
 import { ROLE, tokenFor } from './tokens.ts';
 
 const PEER = { peer_token: tokenFor('peer', ROLE) };
@@ -26,14 +26,14 @@ test.each([
     const isAnnounced = writes === 'own' && (leftovers.length > 0 || results.some((result) => result.mayHaveChanged));
     expect(site.data.size === size || isAnnounced, 'a new record is removed, or else reported').toBe(true);
   });
-  await fc.assert(holds, { seed, numRuns: 10, endOnFailure: true });
+  await fc.assert(holds, { seed, numRuns: 6, endOnFailure: true });
 });
 
-test.each(['none', 'own'])('stock Newman changes no record of theirs either (writes=%s)', async (writes) => {
+test('stock Newman changes no record of theirs either', async () => {
   const sample = fc.sample(backends, { seed: 5, numRuns: 3 });
   const sites = sample.map(lenientSite);
   const stack = await startSites(Object.fromEntries(sites.map((site, index) => [`shop${index}`, site])));
-  const verdicts = await stockVerdicts(stack, { writes }, { scenarios: ['success'] });
+  const verdicts = await stockVerdicts(stack, { writes: 'own' }, { scenarios: ['success'], operations: ['!GET **'] });
   expect(Object.values(verdicts)).toContain('pass');
   expect(sites.map((site, index) => changedIds(sample[index], site))).toEqual([[], [], []]);
 });

@@ -3,8 +3,8 @@ import selfsigned from 'selfsigned';
 import { describe, expect, test } from 'vitest';
 import { recordingServer } from '../support/servers.ts';
 import { report } from './layered-sites.ts';
-import { stockVerdicts } from './runners.ts';
 import { reply, runSite, soundGateway, startSites } from './stack.ts';
+import { stockVerdicts } from './stock-newman.ts';
 import { PENTEST_ROLE, ROLE, signed } from './tokens.ts';
 import { doubts, having, wordFor } from './verdicts.ts';
 

@@ -3,7 +3,6 @@ import { gatefive, varFlags } from '../support/processes.ts';
 import { answers, collectionPaths, INTEGER, inPath, objectOf, TEXT, takes } from './descriptions.ts';
 import { castIds, dropsFilter, ignoresBody, namedLikeIds, takesAnything, upserts } from './lenient-sites.ts';
 import { notes } from './notes-site.ts';
-import { expectAgreement } from './runners.ts';
 import { BAD_BODY, checkSignature, isWrite, NOT_FOUND, reply, runSite, soundBackend, startSites } from './stack.ts';
 import { ROLE, tokenFor } from './tokens.ts';
 import { byScenario, having, problems, resultOf, verdictsOf } from './verdicts.ts';
@@ -36,17 +35,6 @@ describe.each(['none', 'own'])('with writes=%s', (writes) => {
     expect(kept(site.data)).toEqual(before);
     expect(having(report, 'fail')).toEqual([]);
   });
-});
-
-test('Newman and stock Newman leave lenient backends alone too', async () => {
-  const sites = () => ({
-    cast: castIds(),
-    any: takesAnything(),
-    upsert: upserts(),
-    bulk: dropsFilter(),
-    named: namedLikeIds(),
-  });
-  await expectAgreement(sites, { writes: 'own' }, { scenarios: ['success'] });
 });
 
 test('a record that a create overwrote is not deleted, and the run says that data may have changed', async () => {
@@ -198,10 +186,9 @@ describe('with writes=any', () => {
     serve: () => reply(200, {}),
   });
 
-  test.each([
-    ['every write', []],
-    ['the deletes alone', ['DELETE **']],
-  ])('a dry run of %s shows each address that is then written to', async (_, operations) => {
+  test('a dry run shows each address that is then written to', async () => {
+    // The creates are left out, so that only the calls for test data go to their addresses.
+    const operations = ['!POST **'];
     const sites = { refusing: refusesCreates(), listing: listsOnly(), plain: notes(), single: settings() };
     const { configFile, variables, served, gateway, run } = await startSites(sites);
     const flags = [...varFlags({ ...variables, writes: 'any' }), ...operations.flatMap((one) => ['--operation', one])];

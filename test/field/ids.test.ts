@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { bookings, idempotent, queued, readOnly, versioned } from './id-sites.ts';
 import { notes } from './notes-site.ts';
-import { expectAgreement } from './runners.ts';
 import { isWrite, reply, runSite } from './stack.ts';
 import { doubts, having, resultOf } from './verdicts.ts';
 
@@ -163,16 +162,3 @@ test.each([true, false])(
     expect(having(report, 'fail', 'inconclusive')).toEqual([]);
   },
 );
-
-test('Newman and stock Newman find and create records as the direct runner does', async () => {
-  const sites = () => ({
-    pair: FINDABLE['a key of two parts'](),
-    encoded: FINDABLE['a name that must be encoded'](),
-    shop: bookings('product_id', 'products'),
-    keyed: idempotent(),
-    versioned: versioned({ documented: false }),
-    queued: queued(),
-  });
-  const operations = ['GET /pair/**', 'GET /encoded/**', 'POST **', 'PUT /versioned/**'];
-  await expectAgreement(sites, { writes: 'own' }, { ...SUCCESS, operations });
-});

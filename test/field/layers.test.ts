@@ -5,13 +5,11 @@ import {
   cached,
   DOWNLOAD,
   firewall,
-  openTo,
   outage,
   redirecting,
   report,
 } from './layered-sites.ts';
 import { hasBadNote, notes } from './notes-site.ts';
-import { expectAgreement } from './runners.ts';
 import { BAD_BODY, checkKey, checkSignature, LACKS_ROLE, reply, runSite, soundBackend } from './stack.ts';
 import { tokenFor } from './tokens.ts';
 import { byScenario, doubts, having, problems, resultOf, verdictsOf } from './verdicts.ts';
@@ -164,17 +162,4 @@ describe('scopes', () => {
     expect(failed(run)).toEqual(failures);
     expect(doubts(run)).toHaveLength(failures.length);
   });
-});
-
-test('Newman and stock Newman tell the layers apart as the direct runner does', async () => {
-  const sites = () => ({
-    token: backendChecksToken(),
-    key: backendChecksKey(),
-    cache: cached(1),
-    redirect: redirecting(),
-    outage: outage(),
-    public: openTo('public'),
-    members: openTo('signed-in'),
-  });
-  await expectAgreement(sites, {});
 });

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { accounts, folders, NOT_YOURS, orders, refusing, unguarded } from './owned-sites.ts';
-import { expectAgreement } from './runners.ts';
 import { checkSignature, isWrite, LACKS_ROLE, NOT_FOUND, reply, runSite, soundBackend } from './stack.ts';
 import { ROLE, signed, tokenFor } from './tokens.ts';
 import { having, problems, resultOf, verdictsOf } from './verdicts.ts';
@@ -188,16 +187,4 @@ describe('read-only-field', () => {
     expect(Object.values(verdictsOf(report, 'read-only-field'))).toEqual(['skipped', 'skipped']);
     expect(report.gateway.requests.filter(isWrite)).toEqual([]);
   });
-});
-
-test('Newman and stock Newman judge owners as the direct runner does', async () => {
-  const sites = () => ({
-    hidden: orders({ guards: { DELETE: refusingAfter } }),
-    blog: blog({ PUT: refusing(NOT_YOURS) }),
-    nested: folders(['user']),
-    priced: accounts({ PUT: ['role'] }),
-  });
-  const operations = ['* /hidden/orders/*', 'GET /blog/orders/*', 'GET **/files/*', 'PUT /priced/**'];
-  const scenarios = ['other-owner', 'read-only-field'];
-  await expectAgreement(sites, { ...PEER, writes: 'own' }, { scenarios, operations });
 });

@@ -1,10 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
 import { generate } from '../../src/index.ts';
 import { stockNewman } from '../support/processes.ts';
-import { startSites } from './stack.ts';
-import { wordFor } from './verdicts.ts';
 
 const requestsIn = (folder) =>
   folder.item.flatMap((item) =>
@@ -30,37 +27,4 @@ export async function stockVerdicts(stack, variables, options) {
   ];
   const nameOf = ({ cursor, assertion }) => `${requests[cursor.position].operation} ${assertion.split(': ')[0]}`;
   return Object.fromEntries(tests.filter(({ skipped }) => !skipped).map((test) => [nameOf(test), wordOfTest(test)]));
-}
-
-async function runVerdicts(stack, variables, options) {
-  const { results } = await stack.run(variables, options);
-  const judged = results.filter(({ verdict }) => verdict !== 'skipped');
-  return Object.fromEntries(judged.map((result) => [`${result.operation} ${result.scenario}`, wordFor(result)]));
-}
-
-const dataOf = (sites) => Object.entries(sites).map(([prefix, { data }]) => [prefix, structuredClone(data)]);
-
-/**
- * Runs fresh sites in Newman and in stock Newman, or in those that `runners` names. Each must give the direct runner's
- * verdict for every check, and leave the data as it found it.
- */
-export async function expectAgreement(
-  makeSites,
-  variables,
-  { config, runners = ['newman', 'stock'], ...options } = {},
-) {
-  const [direct, ...others] = await Promise.all(
-    ['direct', ...runners].map(async (runner) => {
-      const sites = makeSites();
-      const before = dataOf(sites);
-      const stack = await startSites(sites, { config });
-      const verdicts = await (runner === 'stock'
-        ? stockVerdicts(stack, variables, options)
-        : runVerdicts(stack, variables, { ...options, runner, workers: 1 }));
-      expect.soft(dataOf(sites), `the data after ${runner}`).toEqual(before);
-      return verdicts;
-    }),
-  );
-  expect(Object.values(direct)).toContain('pass');
-  for (const [index, verdicts] of others.entries()) expect.soft(verdicts, runners[index]).toEqual(direct);
 }

@@ -23,7 +23,7 @@ function estateOf(count, { backend_url, ...shared }) {
 
 export const ESTATE = {
   async estate() {
-    const variables = await startApi(0);
+    const { variables } = await startApi(0);
     const { gatefive, peer } = await measure(3, { gatefive: estateOf(200, variables), peer: estateOf(20, variables) });
     const ratio = `${(gatefive.seconds / peer.seconds).toFixed(1)}× the time, ${(gatefive.megabytes / peer.megabytes).toFixed(1)}× the memory`;
     return [

@@ -15,7 +15,7 @@ const HEADING = [
   '# Nothing here has been applied. Where the config has one of these keys',
   '# already, merge the two: a key may stand only once.',
 ];
-const SCOPED_NOTE = '  # Each of these needs a real value too, which serves only its own resource.';
+const SCOPED_NOTE = '  # Fill in a real value for each, and remove its #. It serves only that resource.';
 const FEWEST_OPERATION_LINES = 6;
 
 /** What each kind of access gives up, the most open first. */

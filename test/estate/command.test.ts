@@ -5,6 +5,7 @@ import { generate, lint, run } from '../../src/index.ts';
 import { startStack } from '../checks/stack.ts';
 import { environmentOf, folderWith, readData } from '../support/files.ts';
 import { gatefive, startGatefive } from '../support/processes.ts';
+import { recordingServer } from '../support/servers.ts';
 
 const RUN = ['run', '--env', 'test', '--report-dir', 'reports', '--runner', 'direct'];
 const served = { status: 200, body: {} };
@@ -66,6 +67,17 @@ test("each API is sent its own variables, and another's are masked without a war
   expect(stderr).not.toContain('warning');
   expect(estate.report('a').writes).toBe('none');
   expect(estate.text('reports/a/report.json')).toContain('try [token_backend_key]');
+});
+
+test('a token is asked for once, unless an API has a scope of its own', async () => {
+  const { valid_token, ...values } = (await startStack({})).values;
+  const issuer = await recordingServer(() => ({ status: 200, body: { access_token: valid_token, expires_in: 3600 } }));
+  const client = { token_url: issuer.url, valid_client_id: 'valid', valid_client_secret: 'the-secret' };
+  const estate = estateOf(['a', 'b', 'c'], {
+    values: { ...values, ...client, token_scope: 'all', c_token_scope: 'own' },
+  });
+  expect((await estate.gatefive(RUN)).code).toBe(0);
+  expect(issuer.requests.map(({ body }) => new URLSearchParams(body).get('scope')).sort()).toEqual(['all', 'own']);
 });
 
 test('one baseline serves all, and an API that no longer loads loses its reports but not its entries', async () => {

@@ -15,8 +15,8 @@ function stars(text: string): string {
   return '*'.repeat(text.length);
 }
 
-export function findingsText(findings: Finding[], documents: Document[]): string {
-  if (findings.length === 0) return 'No findings.';
+export function findingsText(findings: Finding[], documents: Document[], unread: string[] = []): string {
+  if (findings.length === 0) return unread.length > 0 ? 'No findings in the APIs that could be read.' : 'No findings.';
   const lines = new Map(documents.map(({ file, text }) => [file, text.replace(URL_SECRETS, stars).split(/\r\n?|\n/)]));
   const entries = findings.map((finding) => {
     const { file, line, column, severity, message, rule } = finding;

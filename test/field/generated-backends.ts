@@ -60,7 +60,7 @@ export const backends = fc
     { noNullPrototype: true },
     // No value of these formats is a number, so such a backend could find no record but the first.
   )
-  .filter(({ cast, id }) => !(cast === 'textAsZero' && ['uuid', 'objectId'].includes(id)));
+  .filter(({ cast, id }) => !(['textAsZero', 'bitwise'].includes(cast) && ['uuid', 'objectId'].includes(id)));
 
 function pathsOf({ id, key, form, bodyRequired, bulkDelete, without }) {
   const paths = collectionPaths('/items', {

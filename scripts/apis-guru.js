@@ -42,16 +42,17 @@ async function examine(file) {
     const { header, body } = item[3].request;
     const type = header.find(({ key }) => key === 'Content-Type')?.value ?? '';
     if (!body || !/^[^;]*[/+]json\s*(;|$)/i.test(type)) continue;
-    // A write is stored in its harmless form, and its facts hold the valid body.
-    const { write } = JSON.parse(header.find(({ key }) => key === 'X-Gatefive').value);
+    // A write is stored in its harmless form, and its metadata holds the valid body.
+    const { operation } = JSON.parse(header.find(({ key }) => key === 'X-Gatefive').value);
     const { content } = judge.resolved(described[index].requestBody);
     const { schema } = content[type] ?? Object.entries(content).find(([key]) => /json|\*|^$/.test(key))?.[1] ?? {};
-    const fault = judge.fault(schema, JSON.parse(write?.body ?? body.raw));
+    const fault = judge.fault(schema, JSON.parse(operation.body));
     const warned = generated.warnings.some((warning) => warning.startsWith(`${name}: `) && warning.endsWith('.body.'));
     count('JSON bodies');
     if (fault) count(warned ? 'invalid, warned' : 'invalid, not warned', `${name}: ${fault}`);
     else count('valid');
-    if (write?.invalid && !judge.fault(schema, JSON.parse(body.raw))) count('spoilt body is valid', name);
+    const invalid = operation.write?.invalidBody;
+    if (invalid && !judge.fault(schema, JSON.parse(invalid))) count('invalid body is valid', name);
   }
   return { counts, notes };
 }
@@ -84,7 +85,7 @@ async function examineAll(folder, part = '') {
   const share = totals.valid / totals['JSON bodies'];
   console.table(totals);
   console.log(`${(share * 100).toFixed(2)}% of the JSON bodies satisfy their schemas.`);
-  const faults = ['crashed', 'hung', 'refused', 'lost operations', 'invalid, not warned', 'spoilt body is valid'];
+  const faults = ['crashed', 'hung', 'refused', 'lost operations', 'invalid, not warned', 'invalid body is valid'];
   process.exitCode = share >= 0.99 && !faults.some((name) => totals[name]) ? 0 : 1;
 }
 

@@ -2,8 +2,18 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const INTRODUCTION = `// gatefive's engine. It runs before each request, and each request's test calls it again to judge the answer.
+const INTRODUCTION = `// gatefive's engine. It prepares each request, and each request's test calls it again to judge the answer.
 // Start reading at the end, with prepare and judge. A line such as "// src/engine/check.ts" starts each source file.`;
+
+/** The sandbox lasts for the whole run, so the engine is defined once. Its first line spares the sandbox its old globals. */
+const scriptOf = (engine) => `"use sandbox2";
+${INTRODUCTION}
+if (typeof gatefive !== 'object') defineEngine();
+gatefive.prepare({ pm, console, setTimeout, clearTimeout });
+
+function defineEngine() {
+${engine}}
+`;
 
 /** esbuild drops comments unless they are marked as legal ones. Those of types go, as the types do. */
 const keepComments = {
@@ -25,21 +35,20 @@ export async function buildCollectionScript(root) {
       absWorkingDir: root,
       entryPoints: ['src/hosts/postman/entry.ts'],
       bundle: true,
-      format: 'iife',
+      format: 'esm',
       target: 'es2022',
       write: false,
       logLevel: 'warning',
       ...options,
     });
-    return outputFiles[0].text.replace(/^"use strict";\s*/, '').replace(/^.*biome-ignore.*\n/gm, '');
+    return outputFiles[0].text.replace(/^.*biome-ignore.*\n/gm, '');
   };
   const [readable, packed] = await Promise.all([
     bundled({ plugins: [keepComments], legalComments: 'inline' }),
     bundled({ minify: true }),
   ]);
-  // The first line spares the sandbox the setting up of its old globals.
-  const save = (name, text) => writeFileSync(`${root}dist/scripts/${name}.js`, `"use sandbox2";\n${text}`);
+  const save = (name, engine) => writeFileSync(`${root}dist/scripts/${name}.js`, scriptOf(engine));
   mkdirSync(`${root}dist/scripts`, { recursive: true });
-  save('readable', `${INTRODUCTION}\n${readable.replace(/^(\s*\/[/*])!/gm, '$1')}`);
+  save('readable', readable.replace(/^(\s*\/[/*])!/gm, '$1'));
   save('packed', packed);
 }

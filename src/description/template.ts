@@ -25,13 +25,13 @@ export function readPathKey(key: string, parameters: Parameter[]): PathKey {
 
 /** Gives each `{name}` of the path just one parameter, and drops path parameters that have no place. */
 export function fitToTemplate(parameters: Parameter[], { template, query = '' }: PathKey): Parameter[] {
-  const slots = new Set(Array.from(template.matchAll(/\{([^{}]+)\}/g), ([, name = '']) => name));
+  const named = new Set(Array.from(template.matchAll(/\{([^{}]+)\}/g), ([, name = '']) => name));
   const hasPlace = (parameter: Parameter): boolean =>
-    parameter.in !== 'path' || slots.has(parameter.name) || query.includes(`{${parameter.name}}`);
+    parameter.in !== 'path' || named.has(parameter.name) || query.includes(`{${parameter.name}}`);
   const fitted = parameters.filter(hasPlace);
   // Such as {+name}, {proxy+} or {userID} for "userId".
   const loose = (name: string): string => name.toLowerCase().replace(/[+*_ -]|[:=].*/g, '');
-  for (const name of slots) {
+  for (const name of named) {
     if (fitted.some((parameter) => parameter.in === 'path' && parameter.name === name)) continue;
     const meant = parameters.find((parameter) => !hasPlace(parameter) && loose(parameter.name) === loose(name));
     fitted.push({ in: 'path', required: true, schema: { type: 'string' }, examples: [], ...meant, name });

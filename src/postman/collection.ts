@@ -17,7 +17,7 @@ export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'reada
   };
   const script = readFileSync(packageFile(`dist/scripts/${build}.js`), 'utf8').trimEnd();
   // Newman copies each entry of this list for each request, so an entry is a source file, and not a line.
-  const exec = script.split(/\n(?= {2}\/\/ src\/)/);
+  const exec = script.split(/\n(?=\/\/ src\/)/);
   return {
     info: {
       name: `${plainText(plan.api.title)}: security tests`,

@@ -13,7 +13,7 @@ export interface Fresh {
 }
 
 /** The extremes of what the engine puts in a placeholder's place. A value must satisfy its schema with each. */
-const PROBES: Record<string, (length: number) => string>[] = [
+const EXTREMES: Record<string, (length: number) => string>[] = [
   {
     unique: () => 'gfvaaaaa',
     digits: (n) => '0'.repeat(n),
@@ -40,10 +40,10 @@ export function freshValue(api: Api, shape: Shape, value: Json, preferTag: boole
   // An example that looks like a placeholder is not carried over.
   const text = String(value).replaceAll('{', '');
   const fits = (template: string): boolean =>
-    PROBES.every((probe) => {
+    EXTREMES.every((extreme) => {
       const filled = template.replace(
         /\{\{\$([a-z]+)(\d*)\}\}/g,
-        (_, name: string, length: string) => probe[name]?.(Number(length)) ?? SOME_UUID,
+        (_, name: string, length: string) => extreme[name]?.(Number(length)) ?? SOME_UUID,
       );
       return satisfies(api, shape, isNumber ? Number(filled) : filled, true);
     });

@@ -74,7 +74,7 @@ export async function findIds(
   const { found } = context.host.state;
   const name = [resource.key, resource.firstPart ? 2 : 1, identity, other, ...parents].join(' ');
   const known = found[name];
-  if (known && !(known.unverified && !resource.read && ownProbe(context, resource, parents))) return known;
+  if (known && !(known.unverified && !resource.read && ownRead(context, resource, parents))) return known;
   const ids = await search(context, resource, parents, identity, other);
   for (const old of Object.keys(found).slice(0, -KEPT)) delete found[old];
   found[name] = ids;
@@ -133,19 +133,19 @@ async function workingKeys(
   const ranked = entries.map((entry) => keysOf(entry, resource));
   const ofRank = (rank: number, start: number): string[][] =>
     ranked.slice(start).flatMap((keys) => keys.slice(rank, rank + 1));
-  const probe = resource.read ?? ownProbe(context, resource, parents);
+  const read = resource.read ?? ownRead(context, resource, parents);
   const tries = ranked.flatMap((keys, entry) =>
     keys.slice(0, entry === 0 ? VALUES : 1).map((key, rank) => ({ key, rank, entry })),
   );
   // Without a read, the candidate below which a child is found is the right one.
   const bestGuess: FoundIds = { keys: tries.map(({ key }) => key), unverified: true };
-  if (!probe) return bestGuess;
+  if (!read) return bestGuess;
   for (const { key, rank, entry } of tries.slice(0, READS)) {
-    const answer = (await dataCall(context, probe, [...parents, ...key], identity, { repeatable: true }))?.answer;
+    const answer = (await dataCall(context, read, [...parents, ...key], identity, { repeatable: true }))?.answer;
     const isFound =
       answer &&
       isServed(answer, context.operation) &&
-      (probe !== resource.read || !showsAbsence(answer) || answer.body === '');
+      (read !== resource.read || !showsAbsence(answer) || answer.body === '');
     if (isFound) return { keys: ofRank(rank, entry) };
     // A read that is broken, or closed to this caller, cannot tell a good id from a bad one.
     if (!answer || answer.status === 0 || answer.status === 401 || answer.status > 501) break;
@@ -155,7 +155,7 @@ async function workingKeys(
 }
 
 /** Where a resource has no read, the operation under test can try its last id. */
-function ownProbe({ operation }: Context, { firstPart }: Resource, parents: string[]): Endpoint | undefined {
+function ownRead({ operation }: Context, { firstPart }: Resource, parents: string[]): Endpoint | undefined {
   const count = parents.length + (firstPart ? 2 : 1);
   return !operation.write && operation.success && operation.parameters?.length === count ? operation : undefined;
 }

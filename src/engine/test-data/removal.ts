@@ -54,7 +54,9 @@ async function removalWorks(context: Context, { trial, read }: Resource, remove:
   }
   // Some backends crash on an id that they do not know, and some answer 403 for it, to a read as well.
   if (answer.status === 403) return absence?.status === 403 && (await isRefusedOnlyForId(context, endpoint, answer));
-  if (answer.status !== 404) return isSuccess(answer) || rejectsRequest(answer) || answer.status === 500;
+  // A backend may reject the made-up id. Where the removal has a body, it may as well be that which it rejects.
+  if (rejectsRequest(answer)) return remove.body === undefined;
+  if (answer.status !== 404) return isSuccess(answer) || answer.status === 500;
   // A gateway that does not know the route also answers 404, but then it refuses nothing there.
   const anonymous = (await dataCall(context, { ...endpoint, access: 'key-only' }, []))?.answer;
   return (

@@ -42,7 +42,7 @@ async function startIssuer(seconds = 3600) {
 }
 
 const runWords = (runner) => async (stack, variables) =>
-  (await stack.run(variables, { runner, workers: 2 })).results.map(wordFor);
+  (await stack.run(variables, { runner, workers: runner === 'direct' ? 2 : 1 })).results.map(wordFor);
 const WAYS = {
   'the direct runner': runWords('direct'),
   Newman: runWords('newman'),

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { exportedApi, initInRepository } from '../init/project.ts';
+import { program } from './stacks/tools.ts';
 
 const files = { ...exportedApi('export/apis/orders'), ...exportedApi('export/apis/users') };
 
@@ -12,7 +13,6 @@ test.each([
 ])('the GitHub workflow for %s passes actionlint', async (_, apim, folder) => {
   const { root } = await initInRepository(['--apim', apim, '--ci', 'github'], files, folder);
   const options = { cwd: root, encoding: 'utf8' };
-  const { error, status, stdout } = spawnSync('actionlint', ['.github/workflows/gatefive.yml'], options);
-  expect(error, 'actionlint must be on the PATH; conda-forge has it').toBeUndefined();
+  const { status, stdout } = spawnSync(program('actionlint'), ['.github/workflows/gatefive.yml'], options);
   expect([stdout, status]).toEqual(['', 0]);
 });

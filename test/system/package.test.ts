@@ -25,7 +25,7 @@ const gatefive = (...args) => output(join(project, 'node_modules/.bin/gatefive')
 beforeAll(async () => {
   // Packing builds, so it works on a copy: other tests are using dist/.
   const source = join(folder, 'source');
-  const filter = (path) => !/^(node_modules|\.git|dist|bench.\.work)$/.test(relative(ROOT, path));
+  const filter = (path) => !/^(node_modules|\.git|\.tools|dist|bench.\.work)$/.test(relative(ROOT, path));
   cpSync(ROOT, source, { recursive: true, filter });
   symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
   [packed] = JSON.parse((await output('npm', ['pack', '--json'], source)).stdout);

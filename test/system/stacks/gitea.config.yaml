@@ -1,0 +1,28 @@
+name: gitea
+gateway: { keyHeader: X-API-Key }
+backend: { keyHeader: X-Gateway-Secret, rewrite: { /api/v1: /api/v1 } }
+# nginx only asks Gitea whether it knows the token. Gitea itself checks the scopes.
+expect: { no-role: 403, missing-token: 403 }
+parameters:
+  {
+    owner: team,
+    org: team,
+    repo: app,
+    username: member,
+    collaborator: member,
+    index: 1,
+    filepath: README.md,
+    archive: main.zip,
+  }
+operations:
+  GET /api/v1/version: { access: signed-in }
+  GET /api/v1/orgs: { access: signed-in }
+  POST /api/v1/markdown: { access: signed-in }
+  POST /api/v1/markup: { access: signed-in }
+  "GET /api/v1/gitignore/**": { access: signed-in }
+  "GET /api/v1/label/**": { access: signed-in }
+  "GET /api/v1/licenses/**": { access: signed-in }
+  "GET /api/v1/settings/**": { access: signed-in }
+  "* /api/v1/activitypub/**": { access: signed-in }
+  "GET /api/v1/**/blocks/*": { parameters: { username: blocked } }
+  "GET /api/v1/**/file-contents": { parameters: { body: '{"files":["README.md"]}' } }

@@ -155,19 +155,16 @@ async function sendRemoval(
   return `Its removal got ${answer?.status || 'no answer'}.`;
 }
 
-async function isGone(context: Context, { resource, values, identity }: OwnRecord, removal: Answer): Promise<boolean> {
+async function isGone(context: Context, record: OwnRecord, removal: Answer): Promise<boolean> {
+  const { resource, values, identity } = record;
   if (resource.read) {
     const read = await dataCall(context, resource.read, values, identity);
     return read !== undefined && isNotFound(read.answer);
   }
-  // A list may be one page of many, so its silence is not enough.
+  // A list may be one page of many, so its silence is not enough. Nor is a 404, which a wrong address gets too.
+  if (!isNotFound(removal)) return false;
   const entries = await listed(context, resource.list, values.slice(0, -1), identity);
-  return (
-    isNotFound(removal) &&
-    !entries?.some((entry) =>
-      candidatesOf(entry, resource.id)
-        .slice(0, 3)
-        .includes(values.at(-1) ?? ''),
-    )
-  );
+  if (!entries) return record.written === true && context.operation.method === 'DELETE';
+  const id = values.at(-1) ?? '';
+  return !entries.some((entry) => candidatesOf(entry, resource.id).slice(0, 3).includes(id));
 }

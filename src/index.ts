@@ -1,6 +1,6 @@
 export { type ErrorCode, GatefiveError } from './errors.ts';
 export { type Generated, generate } from './generate.ts';
-export type { Finding as LintFinding } from './lint/finding.ts';
+export type { LintFinding } from './lint/finding.ts';
 export { lint } from './lint/lint.ts';
 export type { GenerateOptions, LintOptions } from './options.ts';
 export type { Report, Result, Verdict } from './result/result.ts';

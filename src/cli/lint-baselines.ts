@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { GatefiveError } from '../errors.ts';
 import { writeWhole } from '../files/write.ts';
 import { type Baseline, baselineText, beyondBaseline, readBaseline } from '../lint/baseline.ts';
-import type { Finding } from '../lint/finding.ts';
+import type { LintFinding } from '../lint/finding.ts';
 import { counted } from '../text/counting.ts';
 import { complain } from './output.ts';
 
@@ -16,7 +16,7 @@ export class LintBaselines {
   }
 
   /** The findings that the file does not accept. In a file that APIs share, each entry starts with its API's `slug`. */
-  beyond(all: Finding[], file: string | undefined, slug?: string): Finding[] {
+  beyond(all: LintFinding[], file: string | undefined, slug?: string): LintFinding[] {
     const prefix = slug === undefined ? '' : `${slug} `;
     if (this.#update) update(file, all, prefix);
     if (file === undefined) return all;
@@ -40,7 +40,7 @@ function entriesOf(baseline: Baseline, prefix: string): Baseline {
   return Object.fromEntries(Object.entries(baseline).map(([rule, list]) => [rule, own(list)]));
 }
 
-function update(file: string | undefined, findings: Finding[], prefix: string): void {
+function update(file: string | undefined, findings: LintFinding[], prefix: string): void {
   if (file === undefined) {
     throw new GatefiveError('usage', 'no baseline to update', {
       remedy: 'Name its file with --baseline, or as lint.baseline in the config.',

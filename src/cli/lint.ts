@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { InferredOptionTypes } from 'yargs';
 import type { Document } from '../description/api.ts';
-import type { Finding } from '../lint/finding.ts';
+import type { LintFinding } from '../lint/finding.ts';
 import { type Command, oneOf, text, toggle } from './command.ts';
 import { EXIT } from './exit.ts';
 import { DESCRIPTION, SOURCE_FLAGS } from './flags.ts';
 import { say, warnAll } from './output.ts';
 
 /** `unread` says which APIs of an estate could not be linted. */
-type Render = (findings: Finding[], documents: Document[], unread: string[]) => string;
+type Render = (findings: LintFinding[], documents: Document[], unread: string[]) => string;
 
 const FORMATS: Record<'text' | 'json' | 'sarif', () => Promise<Render>> = {
   text: async () => (await import('../report/lint/text.ts')).findingsText,
@@ -61,7 +61,7 @@ async function lint(flags: InferredOptionTypes<typeof FLAGS>, [description]: str
     import('../estate/merge.ts'),
   ]);
   const shared = sharedLintBaselines(estate);
-  const findings: Finding[][] = [];
+  const findings: LintFinding[][] = [];
   const documents: Document[] = [];
   const unread = await forEachApi(estate.selected, async (member, warn) => {
     const { baseline, ...reviewed } = await review(options, withDefaults(ownConfig(member), estate.config));
@@ -77,6 +77,6 @@ async function lint(flags: InferredOptionTypes<typeof FLAGS>, [description]: str
   baselines.announce();
 }
 
-function exitFor(findings: Finding[]): number {
+function exitFor(findings: LintFinding[]): number {
   return findings.some(({ severity }) => severity === 'error') ? EXIT.failed : EXIT.held;
 }

@@ -1,5 +1,5 @@
 import type { InferredOptionTypes } from 'yargs';
-import type { Part } from '../report/merge.ts';
+import type { ReportFile } from '../report/merge.ts';
 import type { Command } from './command.ts';
 import { REPORT_FLAGS } from './flags.ts';
 import { warnAll } from './output.ts';
@@ -33,7 +33,7 @@ async function merge(flags: InferredOptionTypes<typeof REPORT_FLAGS>, paths: str
   try {
     files = findReports(paths, reportDir);
     // There is at least one path, and each path gives a file or an error.
-    const parts = files.map((file) => ({ file, report: readReport(file) })) as [Part, ...Part[]];
+    const parts = files.map((file) => ({ file, report: readReport(file) })) as [ReportFile, ...ReportFile[]];
     folder ??= reportFolder(parts[0].report);
     const report = mergeReports(parts);
     warnAll(report.warnings);

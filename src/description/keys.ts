@@ -18,16 +18,16 @@ export function readKeys(data: JsonObject, { tryResolve }: References, warn: (wa
       const place = asText(scheme.in)?.toLowerCase();
       if (asText(scheme.type)?.toLowerCase() !== 'apikey' || TAKEN.test(name)) return [];
       if (place !== 'header' && place !== 'query') return [];
-      if (SENDABLE[place].test(name)) return { name, place, likeness: likeness(id, name), id };
+      if (SENDABLE[place].test(name)) return { name, place, rank: rankAsGatewayKey(id, name), id };
       warn(`The key's name in the security scheme "${id}" cannot be sent. Set gateway.keyHeader in the config.`);
       return [];
     })
-    .sort((a, b) => b.likeness - a.likeness || Number(required.includes(b.id)) - Number(required.includes(a.id)));
+    .sort((a, b) => b.rank - a.rank || Number(required.includes(b.id)) - Number(required.includes(a.id)));
   // A key with a name that says nothing counts only if the description has no other credential at all.
   const isAlone = Object.keys(asObject(declared)).length === 1;
-  const least = schemes[0]?.likeness === SUBSCRIPTION || !isAlone ? SOME_KEY : UNTELLING;
+  const least = schemes[0]?.rank === SUBSCRIPTION || !isAlone ? SOME_KEY : UNTELLING;
   const named = (place: string): string | undefined =>
-    schemes.find((scheme) => scheme.place === place && scheme.likeness >= (place === 'query' ? SOME_KEY : least))?.name;
+    schemes.find((scheme) => scheme.place === place && scheme.rank >= (place === 'query' ? SOME_KEY : least))?.name;
   const keys = { header: named('header'), query: named('query') };
   return (keys.header ?? keys.query) || schemes.length === 0
     ? keys
@@ -37,7 +37,7 @@ export function readKeys(data: JsonObject, { tryResolve }: References, warn: (wa
 /** How much a scheme's id and name say that it is the gateway's key. */
 const [SOMETHING_ELSE, UNTELLING, SOME_KEY, SUBSCRIPTION] = [-1, 0, 1, 2];
 
-function likeness(id: string, name: string): number {
+function rankAsGatewayKey(id: string, name: string): number {
   const words = `${id} ${name}`;
   if (/subscription|apim/i.test(words)) return SUBSCRIPTION;
   // The backend's own key, a user's session, or a header that acts as another user.

@@ -12,7 +12,7 @@ export const PIPELINES = {
 export type Ci = keyof typeof PIPELINES;
 
 /** All of these are words that mean nothing to YAML, a shell or a CI system. */
-interface PipelineFacts {
+interface PipelineValues {
   name: string;
   isEstate: boolean;
   /** Where the commands run, from the repository's root. */
@@ -33,8 +33,8 @@ interface PipelineFacts {
  * Fills in a template's `__WORDS__`. A line with `__SECRET__` or `__IDENTITY__` is repeated for each, and the lines
  * between `#if <name>` and `#end` stay only where that name applies.
  */
-export function pipelineText(ci: Ci, facts: PipelineFacts): string {
-  const { name, isEstate, folder, packageFolder, environments, secrets, identities, flags, lintFlags } = facts;
+export function pipelineText(ci: Ci, values: PipelineValues): string {
+  const { name, isEstate, folder, packageFolder, environments, secrets, identities, flags, lintFlags } = values;
   const spaced = (words: string[]): string => words.map((word) => ` ${word}`).join('');
   const applies: Record<string, boolean> = { estate: isEstate, 'one-api': !isEstate, 'sub-folder': folder !== '.' };
   const lists: Record<string, string[]> = { SECRET: secrets, IDENTITY: identities };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
 import { asObject, isObject, tryJson } from '../text/json.ts';
-import type { Finding } from './finding.ts';
+import type { LintFinding } from './finding.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -10,7 +10,7 @@ const FORMAT_VERSION = 1;
 export type Baseline = Record<string, string[]>;
 
 /** The text of a baseline that accepts these findings: sorted, one a line, so that its diffs can be read. */
-export function baselineText(findings: Pick<Finding, 'rule' | 'fingerprint'>[]): string {
+export function baselineText(findings: Pick<LintFinding, 'rule' | 'fingerprint'>[]): string {
   const accepted: Baseline = {};
   for (const rule of new Set(findings.map(({ rule }) => rule).sort())) {
     accepted[rule] = findings.flatMap((finding) => (finding.rule === rule ? [finding.fingerprint] : [])).sort();
@@ -37,7 +37,10 @@ export function readBaseline(file: string): Baseline {
 }
 
 /** The findings that a baseline does not accept, and how many of its entries match nothing. An entry serves once. */
-export function beyondBaseline(findings: Finding[], baseline: Baseline): { findings: Finding[]; stale: number } {
+export function beyondBaseline(
+  findings: LintFinding[],
+  baseline: Baseline,
+): { findings: LintFinding[]; stale: number } {
   const unused = new Map<string, number>();
   const entries = Object.entries(baseline).flatMap(([rule, list]) => list.map((entry) => `${rule} ${entry}`));
   for (const entry of entries) unused.set(entry, (unused.get(entry) ?? 0) + 1);

@@ -2,12 +2,12 @@ import type { Api } from '../description/api.ts';
 import { wordsOf } from '../text/words.ts';
 import { answerOf, creates } from './messages.ts';
 import { isListed, numberOf } from './nouns.ts';
-import { type Endpoint, nounOf, type Route, routesOf, type Segment } from './routes.ts';
+import { type LocatedOperation, nounOf, type Route, routesOf, type Segment } from './routes.ts';
 import { isLookupKey, isOperational, isService, isSingleton, isView, startsWithVerb } from './vocabulary.ts';
 
 /** What all paths together show of one place in the tree of paths. */
 interface Place {
-  endpoints: Endpoint[];
+  endpoints: LocatedOperation[];
   /** The last segments of the shapes right below it. */
   below: Set<string>;
 }

@@ -1,7 +1,7 @@
 export type Severity = 'error' | 'warning';
 
 /** A place where a description breaks a design rule. */
-export interface Finding {
+export interface LintFinding {
   rule: string;
   severity: Severity;
   /** What is wrong, with the corrected name where there is one. */

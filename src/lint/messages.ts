@@ -4,12 +4,12 @@ import { asObject, asText } from '../text/json.ts';
 import { wordsOf } from '../text/words.ts';
 import { chain, descendant, facets, members, propertiesOf, resolved } from './cursor.ts';
 import { isJsonType } from './parts.ts';
-import type { Endpoint, Route } from './routes.ts';
+import type { LocatedOperation, Route } from './routes.ts';
 
 const PAGE_FIELD = /^(items|values?|data|results|records|content|elements|entries)$/i;
 
 /** An operation's parameters, resolved. Its own replace those of its path. */
-export function parametersOf(api: Api, route: Route, endpoint: Endpoint, place: string): Map<string, Located> {
+export function parametersOf(api: Api, route: Route, endpoint: LocatedOperation, place: string): Map<string, Located> {
   const parameters = [...route.items, endpoint.at]
     .flatMap((owner) => members(child(owner, 'parameters')))
     .map(([, parameter]) => resolved(api, parameter))
@@ -17,7 +17,7 @@ export function parametersOf(api: Api, route: Route, endpoint: Endpoint, place: 
   return new Map(parameters.map((parameter) => [asText(asObject(parameter.node).name) ?? '', parameter]));
 }
 
-export function requestSchema(api: Api, route: Route, endpoint: Endpoint): Located | undefined {
+export function requestSchema(api: Api, route: Route, endpoint: LocatedOperation): Located | undefined {
   const [swaggerBody] = parametersOf(api, route, endpoint, 'body').values();
   return schemaOf(api, swaggerBody ?? child(endpoint.at, 'requestBody'));
 }
@@ -36,7 +36,7 @@ interface Answer {
   thing?: string;
 }
 
-export function answerOf(api: Api, endpoint: Endpoint): Answer {
+export function answerOf(api: Api, endpoint: LocatedOperation): Answer {
   const { method, responses } = endpoint.operation;
   if (method !== 'GET') return {};
   // It answers only whether something is so.
@@ -62,11 +62,11 @@ export function answerOf(api: Api, endpoint: Endpoint): Answer {
   return fields.length === 0 || (lists.length > 0 && fields.length <= 4) ? {} : { form: 'one', thing: nameOf(schema) };
 }
 
-export function creates(endpoint: Endpoint): boolean {
+export function creates(endpoint: LocatedOperation): boolean {
   const { method, responses } = endpoint.operation;
   return method === 'POST' && ('201' in responses || isTitled(endpoint, ['create', 'creates', 'add', 'adds']));
 }
 
-function isTitled({ operation }: Endpoint, verbs: string[]): boolean {
+function isTitled({ operation }: LocatedOperation, verbs: string[]): boolean {
   return [operation.summary, operation.id].some((title) => verbs.includes(wordsOf(title ?? '')[0] ?? ''));
 }

@@ -3,7 +3,7 @@ import type { Paths } from './collections.ts';
 import { answerOf } from './messages.ts';
 import { singularOf, stemOf } from './nouns.ts';
 import { conventionFor } from './query-names.ts';
-import { collectionPath, type Endpoint, nounOf, type Segment } from './routes.ts';
+import { collectionPath, type LocatedOperation, nounOf, type Segment } from './routes.ts';
 
 interface Candidate {
   path: string;
@@ -32,7 +32,7 @@ export function ownPaths(paths: Paths): (parent: Segment, child: Segment) => str
     })?.[1].path;
 }
 
-function endpointsOf({ places }: Paths, shape: string): Endpoint[] {
+function endpointsOf({ places }: Paths, shape: string): LocatedOperation[] {
   return [shape, `${shape}/{}`].flatMap((key) => places.get(key)?.endpoints ?? []);
 }
 

@@ -4,7 +4,7 @@ import { GatefiveError } from '../errors.ts';
 import { asArray, asObject, isObject, type JsonObject } from '../text/json.ts';
 import { members, target, topOf } from './cursor.ts';
 
-type Kind =
+type PartKind =
   | 'root'
   | 'components'
   | 'paths'
@@ -20,7 +20,7 @@ type Kind =
 /** An object that OpenAPI gives a meaning to. Examples, defaults and extensions are data, and hold none. */
 export interface Part extends Located {
   node: JsonObject;
-  kind: Kind;
+  kind: PartKind;
   /** False for what describes a form, a header, a parameter or a body that is not JSON. */
   json: boolean;
   /** Where its `$ref` leads. */
@@ -28,28 +28,28 @@ export interface Part extends Located {
 }
 
 /** What a key holds: one part, or a list or map of parts. */
-type Slot = Kind | [Kind];
+type Content = PartKind | [PartKind];
 
-function slots(keys: string, slot: Slot): Record<string, Slot> {
-  return Object.fromEntries(keys.split(' ').map((key) => [key, slot]));
+function holding(keys: string, content: Content): Record<string, Content> {
+  return Object.fromEntries(keys.split(' ').map((key) => [key, content]));
 }
 
-const CARRIED: Record<string, Slot> = { schema: 'schema', content: ['media'], examples: ['leaf'] };
+const CARRIED: Record<string, Content> = { schema: 'schema', content: ['media'], examples: ['leaf'] };
 
 // One grammar for Swagger 2.0 and OpenAPI 3. "*" is any key but an extension.
-const GRAMMAR: Record<Kind, Record<string, Slot>> = {
-  root: { ...slots('paths x-ms-paths', 'paths'), webhooks: ['item'] },
+const GRAMMAR: Record<PartKind, Record<string, Content>> = {
+  root: { ...holding('paths x-ms-paths', 'paths'), webhooks: ['item'] },
   components: {
-    ...slots('responses requestBodies', ['message']),
-    ...slots('parameters headers', ['parameter']),
-    ...slots('examples links securitySchemes', ['leaf']),
+    ...holding('responses requestBodies', ['message']),
+    ...holding('parameters headers', ['parameter']),
+    ...holding('examples links securitySchemes', ['leaf']),
     pathItems: ['item'],
     callbacks: ['paths'],
-    ...slots('schemas definitions', ['schema']),
+    ...holding('schemas definitions', ['schema']),
   },
   paths: { '*': 'item' },
   item: {
-    ...slots('get put post delete options head patch trace query', 'operation'),
+    ...holding('get put post delete options head patch trace query', 'operation'),
     additionalOperations: ['operation'],
     parameters: ['parameter'],
   },
@@ -59,10 +59,10 @@ const GRAMMAR: Record<Kind, Record<string, Slot>> = {
   message: { schema: 'schema', content: ['media'], headers: ['parameter'], links: ['leaf'] },
   media: { ...CARRIED, itemSchema: 'schema' },
   schema: {
-    ...slots('items additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties', 'schema'),
-    ...slots('not if then else contentSchema', 'schema'),
-    ...slots('properties patternProperties dependentSchemas $defs definitions', ['schema']),
-    ...slots('allOf anyOf oneOf prefixItems', ['schema']),
+    ...holding('items additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties', 'schema'),
+    ...holding('not if then else contentSchema', 'schema'),
+    ...holding('properties patternProperties dependentSchemas $defs definitions', ['schema']),
+    ...holding('allOf anyOf oneOf prefixItems', ['schema']),
   },
   leaf: {},
 };
@@ -77,7 +77,7 @@ export function partsOf(api: Api): Part[] {
   const parts = new Map<JsonObject, Part>();
 
   // A list of work and not recursion: a chain of references can be thousands long.
-  function walk(start: Located, kind: Kind, unusedOnly: boolean): void {
+  function walk(start: Located, kind: PartKind, unusedOnly: boolean): void {
     const pending = [{ at: start, kind, json: true }];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { at, kind, json } = next;
@@ -97,15 +97,15 @@ export function partsOf(api: Api): Part[] {
   return [...parts.values()];
 }
 
-function innerParts(part: Part, root: JsonObject): { at: Located; kind: Kind; json: boolean }[] {
+function innerParts(part: Part, root: JsonObject): { at: Located; kind: PartKind; json: boolean }[] {
   const grammar = GRAMMAR[part.kind];
   return Object.keys(part.node).flatMap((key) => {
-    const slot = Object.hasOwn(grammar, key) ? grammar[key] : key.startsWith('x-') ? undefined : grammar['*'];
-    if (!slot) return [];
+    const content = Object.hasOwn(grammar, key) ? grammar[key] : key.startsWith('x-') ? undefined : grammar['*'];
+    if (!content) return [];
     const at = child(part, key);
     const json = holdsJson(part, key, root);
-    if (typeof slot === 'string' && !Array.isArray(at.node)) return [{ at, kind: slot, json }];
-    const kind = typeof slot === 'string' ? slot : slot[0];
+    if (typeof content === 'string' && !Array.isArray(at.node)) return [{ at, kind: content, json }];
+    const kind = typeof content === 'string' ? content : content[0];
     return members(at).map(([name, at]) => ({ at, kind, json: kind === 'media' ? json && isJsonType(name) : json }));
   });
 }

@@ -7,14 +7,14 @@ import { GatefiveError } from '../errors.ts';
 import type { LintOptions } from '../options.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { designOf } from './design.ts';
-import type { Finding } from './finding.ts';
+import type { LintFinding } from './finding.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import type { Rule } from './rule.ts';
 import { RULES } from './rules.ts';
 
 interface Review {
   /** All of them, whatever the baseline accepts. */
-  findings: Finding[];
+  findings: LintFinding[];
   /** The files that have findings. */
   documents: Document[];
   /** What the loader passed over. */
@@ -31,7 +31,7 @@ export async function review(options: LintOptions, loaded?: Config): Promise<Rev
   const design = designOf(api, config);
   const locators = new Map<Document, ReturnType<typeof locator>>();
   // What is written once is reported once, however many operations or YAML aliases lead to it.
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, LintFinding>();
   for (const { id, severity, check } of rules) {
     for (const breach of await check(design)) {
       const { message, at } = breach;

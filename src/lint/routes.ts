@@ -12,14 +12,14 @@ export interface Route {
   name: number;
   /** The index of the version, or -1. */
   version: number;
-  endpoints: Endpoint[];
+  endpoints: LocatedOperation[];
   /** The path's key. */
   at: Located;
   /** The path item, and those that it refers to. */
   items: Located[];
 }
 
-export interface Endpoint {
+export interface LocatedOperation {
   operation: Operation;
   at: Located;
 }

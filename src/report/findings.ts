@@ -1,7 +1,7 @@
 import type { Report, Result } from '../result/result.ts';
 import { listed } from '../text/counting.ts';
 import { distinct, groupBy } from '../text/lists.ts';
-import { answerOf, type Field } from './wording.ts';
+import { answerOf, type LabelledText } from './wording.ts';
 
 /** One thing to fix, with every result that it explains. */
 export interface GroupedFinding {
@@ -9,7 +9,7 @@ export interface GroupedFinding {
   /** The baseline lists all of its results. */
   known: boolean;
   title: string;
-  fields: Field[];
+  fields: LabelledText[];
   operations: string[];
   results: Result[];
   /** A result whose request can be repeated, if any was sent. */
@@ -46,7 +46,7 @@ export function findingsOf(report: Report): GroupedFinding[] {
  * Results are one finding only if all that is said of it is true of each. A failure's consequence is its
  * scenario's, while one cause of inconclusive results, such as a missing variable, may hit several scenarios.
  */
-export function findingKey({ verdict, known, scenario, finding, reason }: Result): string {
+function findingKey({ verdict, known, scenario, finding, reason }: Result): string {
   const said = finding ? [finding.cause, finding.title, finding.remedy, finding.layer] : [reason];
   return [verdict, known, verdict === 'fail' && scenario, ...said].join('\n');
 }
@@ -67,12 +67,12 @@ export function titleOf({ finding, reason }: Result): string {
 }
 
 /** What a tester needs to know of some results that have one cause. */
-export function fieldsOf({ scenarios }: Pick<Report, 'scenarios'>, results: Result[]): Field[] {
+export function fieldsOf({ scenarios }: Pick<Report, 'scenarios'>, results: Result[]): LabelledText[] {
   const all = (value: (result: Result) => string | undefined): string[] =>
     distinct(results.flatMap((result) => value(result) ?? []));
   const ids = all(({ scenario }) => scenario);
   const failed = results[0]?.verdict === 'fail' ? scenarios.find(({ id }) => id === ids[0]) : undefined;
-  const fields: Field[] = [
+  const fields: LabelledText[] = [
     [ids.length > 1 ? 'Scenarios' : 'Scenario', listed(ids, 5)],
     ['Consequence', failed?.consequence ?? ''],
     ['OWASP', failed ? `${failed.owasp} (${failed.cwe})` : ''],

@@ -12,7 +12,7 @@ import { tagsIn } from './matrix.ts';
 import { type Section, sectionsOf } from './notes.ts';
 import { pageAsset, policyHash } from './page-assets.ts';
 import { jsonWithList } from './pieces.ts';
-import { type Field, recordOf } from './wording.ts';
+import { type LabelledText, recordOf } from './wording.ts';
 
 /** Longer lists start folded. */
 const MOST_UNFOLDED = 12;
@@ -134,6 +134,6 @@ function sectionOf({ heading, urgent, notes }: Section): Markup {
   return markup`<section class="card${urgent && ' urgent'}"><h3>${heading}</h3>${folded(items.length, markup`<ul>${items}</ul>`)}</section>\n`;
 }
 
-function fieldList(fields: Field[]): Markup {
+function fieldList(fields: LabelledText[]): Markup {
   return markup`<dl>${fields.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }

@@ -8,16 +8,16 @@ export class Markup {
   }
 }
 
-type Part = Markup | string | number | false | undefined | Part[];
+type Insert = Markup | string | number | false | undefined | Insert[];
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** A template whose values are escaped, for element content and for attributes in double quotes. */
-export function markup(strings: TemplateStringsArray, ...parts: Part[]): Markup {
+export function markup(strings: TemplateStringsArray, ...parts: Insert[]): Markup {
   return new Markup(strings.reduce((source, text, index) => source + sourceOf(parts[index - 1]) + text));
 }
 
-function sourceOf(part: Part): string {
+function sourceOf(part: Insert): string {
   if (part instanceof Markup) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join('');
   if (part === undefined || part === false) return '';

@@ -4,7 +4,7 @@ import { summarise } from '../result/summary.ts';
 import { distinct, groupBy } from '../text/lists.ts';
 import { filtersOf } from './coverage.ts';
 
-export interface Part {
+export interface ReportFile {
   file: string;
   report: Report;
 }
@@ -37,7 +37,7 @@ function inAnyOrder(items: string[]): string {
 }
 
 /** The report that one run of all the parts would have given. */
-export function mergeReports(parts: [Part, ...Part[]]): Report {
+export function mergeReports(parts: [ReportFile, ...ReportFile[]]): Report {
   verifyOneRun(parts);
   const reports = parts
     .map(({ report }) => report)
@@ -87,7 +87,7 @@ function mergedSelection(reports: Report[], operations: Report['operations']): R
   return { ...selection, tags: [], operations: whole ? [] : operations.map(({ name }) => name) };
 }
 
-function verifyOneRun(parts: Part[]): void {
+function verifyOneRun(parts: ReportFile[]): void {
   for (const [what, read] of Object.entries(SHARED)) {
     const [first, ...others] = parts.filter(({ report }) => read(report) !== undefined);
     const other = first && others.find(({ report }) => read(report) !== read(first.report));

@@ -8,7 +8,7 @@ import { findingsOf, type GroupedFinding } from './findings.ts';
 import { noteText, type Section, sectionsOf } from './notes.ts';
 import { terminalTable } from './terminal-table.ts';
 import { hanging, type Paint, painter, WIDTH, wrapped } from './terminal-text.ts';
-import { countsOf, type Field, oneLine, targetOf } from './wording.ts';
+import { countsOf, type LabelledText, oneLine, targetOf } from './wording.ts';
 
 /** How much is listed. With more than `MANY` failed or inconclusive results, the files are the place to read them. */
 const LIMITS = {
@@ -60,7 +60,7 @@ export function withoutCiCommands(text: string): string {
   return text.replace(/^[^\S\n]*:(?=:)|#(?=#(vso)?\[)/gim, "$&''");
 }
 
-function fieldLines(fields: Field[], paint: Paint): string[] {
+function fieldLines(fields: LabelledText[], paint: Paint): string[] {
   const width = Math.max(...fields.map(([label]) => label.length)) + 2;
   return fields.flatMap(([label, value]) => hanging(`  ${paint('faint', label.padEnd(width))}`, width + 2, value));
 }
@@ -72,7 +72,7 @@ function findingLines(
 ): string[] {
   const shown = operations.slice(0, most.operations);
   if (operations.length > shown.length) shown.push(`and ${operations.length - shown.length} more`);
-  const where = shown.map((name, index): Field => [index === 0 ? 'Operations' : '', name]);
+  const where = shown.map((name, index): LabelledText => [index === 0 ? 'Operations' : '', name]);
   const label = `${known ? 'known ' : ''}${verdict}`.toUpperCase();
   const heading = ['', ...hanging(`${paint(known ? 'faint' : verdict, label)}  `, label.length + 2, title)];
   if (known) return [...heading, ...fieldLines([...fields.slice(0, 1), ...where], paint)];

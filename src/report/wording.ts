@@ -22,9 +22,9 @@ const WRITES: Record<Writes, string> = {
 };
 
 /** One labelled line of a report. */
-export type Field = [label: string, value: string];
+export type LabelledText = [label: string, value: string];
 
-export function targetOf({ target, writes }: Report): Field[] {
+export function targetOf({ target, writes }: Report): LabelledText[] {
   return [
     ['Gateway', target.gateway ?? 'not set'],
     ['Backend', target.backend ?? 'not set'],
@@ -33,7 +33,7 @@ export function targetOf({ target, writes }: Report): Field[] {
 }
 
 /** What an auditor needs to tell this run from any other. */
-export function recordOf(report: Report): Field[] {
+export function recordOf(report: Report): LabelledText[] {
   return [
     ['Environment', report.environment],
     ...targetOf(report),

@@ -79,7 +79,7 @@ test("keeps a description's text inert, its URLs' secrets hidden and its long li
   expect(message).toContain(name);
 });
 
-test('a baseline survives moves, fails on what is new, and tells of what is mended', async () => {
+test('a baseline survives moves, fails on what is new, and tells of what is fixed', async () => {
   const config = { description: 'openapi.yaml', lint: { baseline: 'baseline.json' } };
   const cwd = folderWith({ 'api/openapi.yaml': FLAWED, 'api/config.yaml': config });
   const lint = (...args) => lintIn(cwd, '--config', 'api/config.yaml', '--format', 'json', ...args);

@@ -5,7 +5,7 @@ import { groupBy } from '../../text/lists.ts';
 import { type Credential, forwardingOf } from './forwarding.ts';
 import type { Layout } from './layout.ts';
 import { dependencyOf, type Notes } from './notes.ts';
-import type { Route } from './scopes.ts';
+import type { PolicyChain } from './scopes.ts';
 
 interface BackendSettings {
   config: Config['backend'];
@@ -14,10 +14,10 @@ interface BackendSettings {
   paths: Map<Operation, string>;
 }
 
-export function backendSettings(routes: Route[], layout: Layout, notes: Notes): BackendSettings {
-  const calls = routes.map((route) => ({ operation: route.operation, ...forwardingOf(route, layout, notes) }));
+export function backendSettings(chains: PolicyChain[], layout: Layout, notes: Notes): BackendSettings {
+  const calls = chains.map((chain) => ({ operation: chain.operation, ...forwardingOf(chain, layout, notes) }));
   const url = commonRoot(calls.flatMap((call) => call.url ?? []));
-  const prefix = apiPrefix(routes, layout, notes);
+  const prefix = apiPrefix(chains, layout, notes);
   const paths = new Map<Operation, string>();
   for (const { operation, ...call } of calls) {
     if (url && call.url && !isBelow(call.url, url)) {
@@ -59,7 +59,7 @@ function commonRoot(urls: string[]): string | undefined {
 }
 
 /** The start of the public paths that the gateway takes off, if the description's paths have it. */
-function apiPrefix(routes: Route[], { information, versionSet }: Layout, notes: Notes): string | undefined {
+function apiPrefix(chains: PolicyChain[], { information, versionSet }: Layout, notes: Notes): string | undefined {
   if (!information) return undefined;
   const { placeOf, properties } = information;
   const plain = (property: string, subject: string): string | undefined =>
@@ -74,14 +74,14 @@ function apiPrefix(routes: Route[], { information, versionSet }: Layout, notes: 
         ? `Add "${asText(versionSet.versionHeaderName) ?? '<its header>'}: ${version}" to extra_headers.`
         : `Check that every request has the query parameter ${asText(versionSet.versionQueryName) ?? 'for it'}.`;
     notes.unsettled.add(placeOf('apiVersion'), `The version ${version} is not part of the path. ${remedy}`);
-  } else if (version && !scheme && !routes.some(({ operation }) => operation.publicPath.split('/').includes(version))) {
+  } else if (version && !scheme && !chains.some(({ operation }) => operation.publicPath.split('/').includes(version))) {
     const notice = `The version ${version} is not part of the path, and its version set is not among the files.`;
     notes.unsettled.add(placeOf('apiVersion'), `${notice} Check that every request sends it.`);
   }
   const prefixes = [inPath && version ? `${path}/${version}` : path, path].map((prefix) =>
     `/${prefix}`.replace(/\/+/g, '/').replace(/\/$/, ''),
   );
-  const found = prefixes.find((prefix) => routes.every(({ operation }) => isBelow(operation.publicPath, prefix)));
+  const found = prefixes.find((prefix) => chains.every(({ operation }) => isBelow(operation.publicPath, prefix)));
   if (found === undefined) {
     notes.unsettled.add(
       placeOf('path'),

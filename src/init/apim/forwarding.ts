@@ -3,7 +3,7 @@ import { namesKey } from '../key-names.ts';
 import { type Element, elementsAt, isTokenCheck } from './element.ts';
 import type { Information, Layout } from './layout.ts';
 import { AN_EXPRESSION, dependencyOf, type Notes } from './notes.ts';
-import type { Route } from './scopes.ts';
+import type { PolicyChain } from './scopes.ts';
 import type { Step } from './steps.ts';
 
 /** A credential that the gateway shows the backend. A key's value is never read. */
@@ -29,23 +29,23 @@ const OWN_TOKEN =
 const HARMLESS_HEADER =
   /^(accept(-.+)?|content-.+|cache-control|pragma|prefer|user-agent|via|forwarded|x-forwarded-(for|host|proto|port|prefix))$|correlation|request-?id|trace|idempoten/i;
 
-export function forwardingOf(route: Route, layout: Layout, notes: Notes): Forwarding {
+export function forwardingOf(chain: PolicyChain, layout: Layout, notes: Notes): Forwarding {
   /** The last statement of a name counts. Null where that one may or may not run. */
   const last = (name: string, subject: string, remedy: string): Element | undefined | null => {
-    const steps = route.steps.filter(({ element }) => element.name === name);
+    const steps = chain.steps.filter(({ element }) => element.name === name);
     const certain = steps.findLastIndex(({ condition }) => !condition);
     if (certain === steps.length - 1) return steps.at(-1)?.element;
     for (const { element, condition } of steps.slice(certain + 1)) {
-      notes.unsettled.add(element.place, `${subject} depends on ${condition}. ${remedy}`, route.operation);
+      notes.unsettled.add(element.place, `${subject} depends on ${condition}. ${remedy}`, chain.operation);
     }
     return null;
   };
   const service = last('set-backend-service', "The backend's address", SET_URL);
   const rewrite = last('rewrite-uri', 'The backend path', SET_PATH);
   const target = service === null ? { credentials: [] } : targetOf(service, layout, notes);
-  const rewritten = rewrite ? rewrittenBy(rewrite, route, notes) : { path: rewrite, credentials: [] };
-  for (const [index, step] of route.steps.entries()) noteAuthorization(step, route.steps.slice(index + 1), notes);
-  const credentials = route.steps.flatMap(({ element, condition }) => {
+  const rewritten = rewrite ? rewrittenBy(rewrite, chain, notes) : { path: rewrite, credentials: [] };
+  for (const [index, step] of chain.steps.entries()) noteAuthorization(step, chain.steps.slice(index + 1), notes);
+  const credentials = chain.steps.flatMap(({ element, condition }) => {
     const own = credentialsOf(element, notes);
     if (own.length === 0 || !condition) return own;
     notes.unsettled.add(element.place, `The backend's credential depends on ${condition}. ${SET_KEY}`);
@@ -141,7 +141,7 @@ function credentialsOf(element: Element, notes: Notes): Credential[] {
   return [];
 }
 
-function rewrittenBy({ attributes, place }: Element, { operation }: Route, notes: Notes): Forwarding {
+function rewrittenBy({ attributes, place }: Element, { operation }: PolicyChain, notes: Notes): Forwarding {
   const [start = '', query = ''] = (attributes.template ?? '').trim().split(/\?(.*)/s);
   const credentials: Credential[] = [];
   const pairs = query.split('&').filter((pair) => {

@@ -1,6 +1,6 @@
 import { isAnswer, statusOf } from './element.ts';
 import type { Notes } from './notes.ts';
-import type { Route } from './scopes.ts';
+import type { PolicyChain } from './scopes.ts';
 import { replacesRefusal } from './statements.ts';
 import type { TokenCheck } from './token-check.ts';
 
@@ -9,7 +9,7 @@ const STOCK_WORD =
   /^(\d+|(un|not)?authori[sz](ed|ation)|(un)?authenticat(ed|ion)|forbidden|access|denied|token|jwt|bearer|credentials?|(in)?valid|validation|expired|missing|required|failed|error|request|user|bad|please|log|in|login|allowed|permissions?|you|are|is|has|not|no|or|the|a)$/;
 
 /** Whether a backend is unlikely to refuse with the same text. */
-export function isDistinctive(message: string): boolean {
+function isDistinctive(message: string): boolean {
   const words = message.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.length > 5 || (words.length > 1 && !words.every((word) => STOCK_WORD.test(word)));
 }
@@ -18,14 +18,14 @@ export function isDistinctive(message: string): boolean {
  * The message with which the gateway refuses every bad token. A doubtful one is left out: a wrong message would turn
  * the gateway's refusals into failures, and a common one would turn the backend's into passes.
  */
-export function messageOf(checks: TokenCheck[], routes: Route[], notes: Notes): string | undefined {
+export function messageOf(checks: TokenCheck[], chains: PolicyChain[], notes: Notes): string | undefined {
   const [first] = checks;
   const other = checks.find(({ message }) => message !== first?.message);
   if (other) {
     notes.unsettled.add(other.place, 'The token checks refuse with different messages, so gateway.message is not set.');
   }
   // Each statement that gives other refusals has a notice of its own.
-  if (other || !first?.message || routes.some(hasOtherRefusals)) return undefined;
+  if (other || !first?.message || chains.some(hasOtherRefusals)) return undefined;
   const { message, place } = first;
   if (/\{[\w.-]+\}/.test(message)) {
     notes.unsettled.add(place, 'The message of a refusal depends on a placeholder. Set gateway.message.');
@@ -37,7 +37,7 @@ export function messageOf(checks: TokenCheck[], routes: Route[], notes: Notes): 
 }
 
 /** Whether a caller with a bad token may get something other than the token check's own answer. */
-function hasOtherRefusals({ steps, onError }: Route): boolean {
+function hasOtherRefusals({ steps, onError }: PolicyChain): boolean {
   return (
     onError.some(({ element }) => replacesRefusal(element) || element.name === 'include-fragment') ||
     steps.some(({ element }) => isAnswer(element) && (statusOf(element) ?? 401) === 401) ||

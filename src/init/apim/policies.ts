@@ -4,7 +4,7 @@ import { asObject, asText } from '../../text/json.ts';
 import { backendSettings } from './backend.ts';
 import { type Layout, readLayout } from './layout.ts';
 import { Notes } from './notes.ts';
-import { routesOf } from './scopes.ts';
+import { chainsOf } from './scopes.ts';
 import { noteStatements } from './statements.ts';
 import { tokenSettings } from './tokens.ts';
 
@@ -22,10 +22,10 @@ export interface Policies {
 export function readPolicies(path: string, api: Api): Policies {
   const notes = new Notes();
   const layout = readLayout(path, notes);
-  const routes = routesOf(api.operations, layout, notes);
-  const tokens = tokenSettings(routes, path, notes);
-  noteStatements(routes, notes);
-  const backend = backendSettings(routes, layout, notes);
+  const chains = chainsOf(api.operations, layout, notes);
+  const tokens = tokenSettings(chains, path, notes);
+  noteStatements(chains, notes);
+  const backend = backendSettings(chains, layout, notes);
   const operations = api.operations.map((operation) => [
     operation.name,
     { backendPath: backend.paths.get(operation), ...tokens.operations.get(operation) },

@@ -6,7 +6,7 @@ import { noteUnknown } from './statements.ts';
 import { alternatives, type Step, stepsIn, untilAnswered } from './steps.ts';
 
 /** The statements that an operation's requests meet. */
-export interface Route {
+export interface PolicyChain {
   operation: Operation;
   /** On the way to the backend. */
   steps: Step[];
@@ -21,7 +21,7 @@ export interface Route {
 const SECTIONS = ['inbound', 'backend', 'outbound', 'on-error'] as const;
 type Section = (typeof SECTIONS)[number];
 
-export function routesOf(operations: Operation[], layout: Layout, notes: Notes): Route[] {
+export function chainsOf(operations: Operation[], layout: Layout, notes: Notes): PolicyChain[] {
   const own = operationPolicies(operations, layout, notes);
   const products = layout.products.map(({ policy }) => policy);
   const policies = [...layout.outer, ...products, layout.api].filter((policy) => policy !== undefined);

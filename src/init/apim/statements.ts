@@ -2,7 +2,7 @@ import type { Operation } from '../../description/api.ts';
 import { FROM_TEMPLATE, LOOSE_TEXT } from './directives.ts';
 import { type Element, isAnswer, isTokenCheck, statusOf } from './element.ts';
 import { dependencyOf, type Notes } from './notes.ts';
-import type { Route } from './scopes.ts';
+import type { PolicyChain } from './scopes.ts';
 import { isGuarded, type Step } from './steps.ts';
 
 /** These change neither who gets in nor the status. A statement that is on no list here gets a notice. */
@@ -49,17 +49,17 @@ const EFFECTS = new Map<string, string | ((element: Element) => string)>([
 ]);
 
 /** Gives a notice for every statement that may change who gets in or with which status, and is not read elsewhere. */
-export function noteStatements(routes: Route[], notes: Notes): void {
+export function noteStatements(chains: PolicyChain[], notes: Notes): void {
   const uses = new Map<Element, Set<Operation>>();
-  for (const { operation, steps, outbound, onError } of routes) {
+  for (const { operation, steps, outbound, onError } of chains) {
     for (const { element } of [...steps, ...outbound, ...onError]) {
       uses.set(element, (uses.get(element) ?? new Set()).add(operation));
     }
   }
-  for (const { operation, steps, outbound, onError } of routes) {
+  for (const { operation, steps, outbound, onError } of chains) {
     // Operations are named only where a statement spares some of them.
     const scopeOf = ({ element }: Step): Operation | undefined =>
-      uses.get(element)?.size === routes.length ? undefined : operation;
+      uses.get(element)?.size === chains.length ? undefined : operation;
     for (const [index, step] of steps.entries()) {
       if (READ_ELSEWHERE.test(step.element.name)) continue;
       const isEarly = !isGuarded(steps.slice(0, index));

@@ -8,7 +8,7 @@ import { LOOSE_TEXT } from './directives.ts';
 import { isAnswer, isTokenCheck } from './element.ts';
 import { messageOf } from './message.ts';
 import type { Notes } from './notes.ts';
-import type { Route } from './scopes.ts';
+import type { PolicyChain } from './scopes.ts';
 import { isGuarded, type Step } from './steps.ts';
 import { readTokenCheck, type TokenCheck } from './token-check.ts';
 
@@ -22,16 +22,16 @@ const TOKEN_SCENARIOS = catalogue([])
   .filter(({ spec }) => spec.layer === 'gateway' && spec.credential === 'right')
   .map(({ id }) => id);
 
-export function tokenSettings(routes: Route[], path: string, notes: Notes): TokenSettings {
-  const claim = roleClaimOf(routes.flatMap(({ steps }) => steps.map(({ element }) => element).filter(isTokenCheck)));
-  const guards = routes.map((route) => {
-    const all = route.steps
+export function tokenSettings(chains: PolicyChain[], path: string, notes: Notes): TokenSettings {
+  const claim = roleClaimOf(chains.flatMap(({ steps }) => steps.map(({ element }) => element).filter(isTokenCheck)));
+  const guards = chains.map((chain) => {
+    const all = chain.steps
       .filter(({ element }) => isTokenCheck(element))
       .map((step) => readTokenCheck(step, claim, notes));
-    noteGaps(route, all, path, notes);
+    noteGaps(chain, all, path, notes);
     const checks = all.filter(({ condition }) => !condition);
     const doubtful = all.filter(({ condition }) => condition);
-    return { operation: route.operation, checks, refusing: [...refusers(checks), ...doubtful] };
+    return { operation: chain.operation, checks, refusing: [...refusers(checks), ...doubtful] };
   });
   const roles = distinct(guards.flatMap(({ checks }) => checks.flatMap((check) => check.roles?.names ?? [])));
   const accepted = roles.filter((role) => !isPentestRole(role, undefined));
@@ -39,9 +39,9 @@ export function tokenSettings(routes: Route[], path: string, notes: Notes): Toke
 
   const expectations = guards.filter(({ checks }) => checks.length > 0).map(({ checks }) => expectationsOf(checks));
   const shared = distinct(expectations.map((expect) => JSON.stringify(expect))).length === 1;
-  const refusing = routes.some(({ steps }) => isGuarded(steps)) ? guards.flatMap((guard) => guard.refusing) : [];
+  const refusing = chains.some(({ steps }) => isGuarded(steps)) ? guards.flatMap((guard) => guard.refusing) : [];
   return {
-    message: messageOf(refusing, routes, notes),
+    message: messageOf(refusing, chains, notes),
     roles: {
       accepted,
       pentest: pentest.length === 1 ? pentest[0] : undefined,
@@ -58,7 +58,12 @@ export function tokenSettings(routes: Route[], path: string, notes: Notes): Toke
 }
 
 /** Says where a call may get past the token checks, or past their test of its role or audience. */
-function noteGaps({ operation, steps, withoutProduct }: Route, checks: TokenCheck[], path: string, notes: Notes): void {
+function noteGaps(
+  { operation, steps, withoutProduct }: PolicyChain,
+  checks: TokenCheck[],
+  path: string,
+  notes: Notes,
+): void {
   const guarded = isGuarded(steps);
   for (const { place, condition, roles } of checks) {
     if (!condition) continue;

@@ -18,8 +18,8 @@ export const camelCaseQuery: Rule = {
     for (const [name, at] of parts.flatMap((part) => (part.kind === 'parameter' ? namesOf(api, part) : []))) {
       if (isSound(name)) continue;
       const convention = conventionFor(name);
-      const mended = convention?.sure ? convention.name : name.replace(NAME, camelCase);
-      const advice = mended && isSound(mended) ? ` Use "${mended}".` : '';
+      const fixed = convention?.sure ? convention.name : name.replace(NAME, camelCase);
+      const advice = fixed && isSound(fixed) ? ` Use "${fixed}".` : '';
       yield { at, name, message: `The query parameter "${name}" is not in lowerCamelCase.${advice}` };
     }
   },

@@ -4,7 +4,7 @@ import { propertiesOf } from '../cursor.ts';
 import type { Design } from '../design.ts';
 import { creates, parametersOf, requestSchema } from '../messages.ts';
 import { pluralOf, stemOf } from '../nouns.ts';
-import { collectionPath, type Endpoint, nounOf, pathTo, type Route } from '../routes.ts';
+import { collectionPath, type LocatedOperation, nounOf, pathTo, type Route } from '../routes.ts';
 import type { Rule } from '../rule.ts';
 
 const SHAPE = 'POST /<source>/{id}/<new resources>';
@@ -37,7 +37,7 @@ function sourcesOf({ routes, collections }: Design): Map<string, string> {
 }
 
 /** As in `/orders/v1/from-quotation/{id}` and `/quotations/v1/{id}/convert-to-order`. */
-function inPath(route: Route, endpoint: Endpoint, sources: Map<string, string>): string | undefined {
+function inPath(route: Route, endpoint: LocatedOperation, sources: Map<string, string>): string | undefined {
   for (const [index, { kind, text }] of route.segments.entries()) {
     if (kind !== 'word') continue;
     const words = wordsOf(text).join('-');
@@ -53,7 +53,12 @@ function inPath(route: Route, endpoint: Endpoint, sources: Map<string, string>):
 }
 
 /** The source's id is in the query or the body, where the path should carry it. */
-function inInput(design: Design, route: Route, endpoint: Endpoint, sources: Map<string, string>): string | undefined {
+function inInput(
+  design: Design,
+  route: Route,
+  endpoint: LocatedOperation,
+  sources: Map<string, string>,
+): string | undefined {
   const { api, collections, relations } = design;
   const made = route.segments.findLast(({ kind }) => kind !== 'version');
   if (!made || !collections.has(made)) return undefined;

@@ -17,8 +17,8 @@ export const kebabCasePath: Rule = {
       const pieces = text.split(NOT_A_NAME);
       const holds = (piece: string, index: number): boolean => index % 2 === 1 || piece === '' || KEBAB.test(piece);
       if (pieces.every(holds)) continue;
-      const mended = pieces.map((piece, index) => (holds(piece, index) ? piece : wordsOf(piece).join('-')));
-      const advice = mended.every(holds) && mended.join('') ? ` Use "${mended.join('')}".` : '';
+      const fixed = pieces.map((piece, index) => (holds(piece, index) ? piece : wordsOf(piece).join('-')));
+      const advice = fixed.every(holds) && fixed.join('') ? ` Use "${fixed.join('')}".` : '';
       yield { at, name: text, message: `The segment "${text}" is not in kebab-case.${advice}` };
     }
   },

@@ -23,7 +23,7 @@ export interface Standing {
   mayHaveChanged?: boolean;
 }
 
-interface RunFacts {
+interface RunMetadata {
   name?: string;
   environment: string;
   startedAt: string;
@@ -32,7 +32,7 @@ interface RunFacts {
   total: number;
 }
 
-export interface Overview extends RunFacts {
+export interface Overview extends RunMetadata {
   title: string;
   /** The worst first. */
   standings: Standing[];
@@ -83,7 +83,7 @@ export function reportLink(slug: string): string {
   return `${slug}/report.html`;
 }
 
-export function overviewOf(unranked: Standing[], facts: RunFacts): Overview {
+export function overviewOf(unranked: Standing[], metadata: RunMetadata): Overview {
   const standings = unranked.toSorted(worstFirst);
   const slugs = (has: (standing: Standing) => unknown): string[] => standings.filter(has).map(({ slug }) => slug);
   const count = (wanted: State): number => slugs(({ state }) => state === wanted).length;
@@ -92,13 +92,13 @@ export function overviewOf(unranked: Standing[], facts: RunFacts): Overview {
   const changed = slugs(({ mayHaveChanged }) => mayHaveChanged);
   const remarks = [
     `${counted(standings.length, 'API')}: ${counts.join(', ')}.`,
-    standings.length < facts.total && `The run was narrowed: the estate has ${facts.total}.`,
-    facts.shard && `This is shard ${facts.shard.index} of ${facts.shard.total}.`,
+    standings.length < metadata.total && `The run was narrowed: the estate has ${metadata.total}.`,
+    metadata.shard && `This is shard ${metadata.shard.index} of ${metadata.shard.total}.`,
     changed.length > 0 && `Data may have changed in ${listed(changed, 10)}.`,
   ];
   return {
-    ...facts,
-    title: facts.name ?? 'Estate',
+    ...metadata,
+    title: metadata.name ?? 'Estate',
     standings,
     conclusion: worst === 'untested' ? 'unproven' : worst,
     why: remarks.filter(Boolean).join(' '),

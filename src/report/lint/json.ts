@@ -1,5 +1,5 @@
-import type { Finding } from '../../lint/finding.ts';
+import type { LintFinding } from '../../lint/finding.ts';
 
-export function findingsJson(findings: Finding[]): string {
+export function findingsJson(findings: LintFinding[]): string {
   return JSON.stringify(findings, ['rule', 'severity', 'message', 'pointer', 'file', 'line', 'column'], 2);
 }

@@ -1,10 +1,10 @@
-import type { Finding } from '../../lint/finding.ts';
+import type { LintFinding } from '../../lint/finding.ts';
 import { RULES } from '../../lint/rules.ts';
 import { packageVersion } from '../../package.ts';
 import { sarifLog } from '../sarif-log.ts';
 
 /** `unread` says which APIs of an estate could not be linted. */
-export function findingsSarif(findings: Finding[], _: unknown, unread: string[] = []): string {
+export function findingsSarif(findings: LintFinding[], _: unknown, unread: string[] = []): string {
   const pieces = sarifLog({
     toolVersion: packageVersion(),
     category: 'gatefive/lint',

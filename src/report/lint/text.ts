@@ -1,5 +1,5 @@
 import type { Document } from '../../description/api.ts';
-import type { Finding } from '../../lint/finding.ts';
+import type { LintFinding } from '../../lint/finding.ts';
 import { counted } from '../../text/counting.ts';
 import { groupBy } from '../../text/lists.ts';
 import { printable } from '../../text/printable.ts';
@@ -15,7 +15,7 @@ function stars(text: string): string {
   return '*'.repeat(text.length);
 }
 
-export function findingsText(findings: Finding[], documents: Document[], unread: string[] = []): string {
+export function findingsText(findings: LintFinding[], documents: Document[], unread: string[] = []): string {
   if (findings.length === 0) return unread.length > 0 ? 'No findings in the APIs that could be read.' : 'No findings.';
   const lines = new Map(documents.map(({ file, text }) => [file, text.replace(URL_SECRETS, stars).split(/\r\n?|\n/)]));
   const entries = findings.map((finding) => {
@@ -26,7 +26,7 @@ export function findingsText(findings: Finding[], documents: Document[], unread:
   return [...entries, tally(findings)].join('\n');
 }
 
-function codeFrame(source: string, { line, column }: Finding): string {
+function codeFrame(source: string, { line, column }: LintFinding): string {
   const start = column - 1;
   const before = printable((start > BEFORE ? '…' : '') + source.slice(Math.max(0, start - BEFORE), start));
   const after = printable(source.slice(start, start + AFTER) + (source.length > start + AFTER ? '…' : ''));
@@ -35,7 +35,7 @@ function codeFrame(source: string, { line, column }: Finding): string {
   return `  ${line} | ${before}${after}\n  ${gutter} | ${' '.repeat(before.length)}${'^'.repeat(key.length)}`;
 }
 
-function tally(findings: Finding[]): string {
+function tally(findings: LintFinding[]): string {
   const totals = ['error', 'warning'].map((level) =>
     counted(findings.filter(({ severity }) => severity === level).length, level),
   );

@@ -1,7 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { type FormatName, fullFormats } from 'ajv-formats/dist/formats.js';
 
-type Check = RegExp | ((text: string) => boolean);
+type FormatTest = RegExp | ((text: string) => boolean);
 
 interface Format {
   /** The nth value. The first is the plainest. */
@@ -19,7 +19,7 @@ const instant = (index: number): string => new Date(Date.UTC(2030, 0, 15 + index
 /** A check of ajv-formats. `except` names what it allows and many servers refuse: an example like that is not sent. */
 function standard(name: FormatName, except?: RegExp): (text: string) => boolean {
   const format = fullFormats[name];
-  const check = (typeof format === 'object' && 'validate' in format ? format.validate : format) as Check;
+  const check = (typeof format === 'object' && 'validate' in format ? format.validate : format) as FormatTest;
   return (text) => !except?.test(text) && (check instanceof RegExp ? check.test(text) : check(text));
 }
 

@@ -15,7 +15,7 @@ import {
   withBranches,
 } from './shape.ts';
 
-interface Check {
+interface Validation {
   api: Api;
   /** Work left. References can make a small schema stand for an enormous one. */
   steps: number;
@@ -30,15 +30,15 @@ const MOST_STEPS = 50_000;
 const DEEPEST = 100;
 /** The same for a whole body, so that the stack holds. */
 const DEEPEST_IN_ALL = 500;
-/** What a check that ran out of steps costs the search for a value. Thousands of them would take hours. */
+/** What a validation that ran out of steps costs the search for a value. Thousands of them would take hours. */
 const COST_OF_GIVING_UP = 500;
 
 /** Whether a request may carry the value: read-only properties are not required. Nothing is compiled, for speed. */
 export function satisfies(api: Api, shape: Shape, value: Json, lenient = false, work?: Place['work']): boolean {
-  const check = { api, steps: MOST_STEPS, depth: 0, lenient };
-  const holds = fits(check, shape, value, []);
-  if (work && check.steps <= 0) work.steps -= COST_OF_GIVING_UP;
-  return holds && check.steps > 0;
+  const validation = { api, steps: MOST_STEPS, depth: 0, lenient };
+  const holds = fits(validation, shape, value, []);
+  if (work && validation.steps <= 0) work.steps -= COST_OF_GIVING_UP;
+  return holds && validation.steps > 0;
 }
 
 /** The shape with the branches that this value takes. */
@@ -61,9 +61,9 @@ export function typeOf(value: Json): string {
 }
 
 /** `outer` holds the shapes that are being checked against this same value. */
-function fits(check: Check, shape: Shape, value: Json, outer: Shape[]): boolean {
-  check.steps -= shape.parts.length + 1;
-  if (check.steps <= 0 || outer.length > DEEPEST) return false;
+function fits(validation: Validation, shape: Shape, value: Json, outer: Shape[]): boolean {
+  validation.steps -= shape.parts.length + 1;
+  if (validation.steps <= 0 || outer.length > DEEPEST) return false;
   if (value === null && shape.parts.some((part) => part.nullable === true || part['x-nullable'] === true)) {
     return shape.parts.every((part) => !Array.isArray(part.enum) || part.enum.includes(null));
   }
@@ -71,21 +71,21 @@ function fits(check: Check, shape: Shape, value: Json, outer: Shape[]): boolean 
   for (const part of shape.parts) {
     // A branch often inherits from the schema that lists it, which is not checked twice.
     if (outer.length > 0 && outer.some(({ parts }) => parts.includes(part))) continue;
-    if (!fitsAlone(check, part, value, within) || !fitsBranches(check, part, value, within)) return false;
+    if (!fitsAlone(validation, part, value, within) || !fitsBranches(validation, part, value, within)) return false;
   }
   return true;
 }
 
-function fitsSchema(check: Check, schema: Json | undefined, value: Json, outer: Shape[] = []): boolean {
-  const shape = schema === undefined ? undefined : unlessBroken(() => shapeOf(check.api, schema));
+function fitsSchema(validation: Validation, schema: Json | undefined, value: Json, outer: Shape[] = []): boolean {
+  const shape = schema === undefined ? undefined : unlessBroken(() => shapeOf(validation.api, schema));
   if (!shape) return true;
-  if (++check.depth > DEEPEST_IN_ALL) check.steps = 0;
-  const holds = fits(check, shape, value, outer);
-  check.depth--;
+  if (++validation.depth > DEEPEST_IN_ALL) validation.steps = 0;
+  const holds = fits(validation, shape, value, outer);
+  validation.depth--;
   return holds;
 }
 
-function fitsAlone(check: Check, part: JsonObject, value: Json, within: Shape[]): boolean {
+function fitsAlone(validation: Validation, part: JsonObject, value: Json, within: Shape[]): boolean {
   const types = declaredTypes(part);
   const type = typeOf(value);
   if (types && !types.includes(type) && !(type === 'integer' && types.includes('number'))) return false;
@@ -98,17 +98,20 @@ function fitsAlone(check: Check, part: JsonObject, value: Json, within: Shape[])
     return typeof part.pattern !== 'string' || matches(part.pattern, value) === true;
   }
   if (typeof value === 'number' || typeof value === 'bigint') return isNumeric(value) && withinBounds(part, value);
-  if (Array.isArray(value)) return fitsArray(check, part, value);
-  return !isObject(value) || fitsObject(check, part, value, within);
+  if (Array.isArray(value)) return fitsArray(validation, part, value);
+  return !isObject(value) || fitsObject(validation, part, value, within);
 }
 
-function fitsBranches(check: Check, part: JsonObject, value: Json, within: Shape[]): boolean {
-  const holds = (schema: Json | undefined): boolean => fitsSchema(check, schema, value, within);
+function fitsBranches(validation: Validation, part: JsonObject, value: Json, within: Shape[]): boolean {
+  const holds = (schema: Json | undefined): boolean => fitsSchema(validation, schema, value, within);
   if (Array.isArray(part.anyOf) && !part.anyOf.some(holds)) return false;
-  if (Array.isArray(part.oneOf) && !(check.lenient ? part.oneOf.some(holds) : part.oneOf.filter(holds).length === 1)) {
+  if (
+    Array.isArray(part.oneOf) &&
+    !(validation.lenient ? part.oneOf.some(holds) : part.oneOf.filter(holds).length === 1)
+  ) {
     return false;
   }
-  if (part.not !== undefined && fitsSchema(check, part.not, value, within)) return false;
+  if (part.not !== undefined && fitsSchema(validation, part.not, value, within)) return false;
   return part.if === undefined || holds(holds(part.if) ? part.then : part.else);
 }
 
@@ -121,11 +124,11 @@ export function itemSchema(part: JsonObject, index: number): Json | undefined {
   return asArray(part.prefixItems)[index] ?? part.items;
 }
 
-function fitsArray(check: Check, part: JsonObject, items: Json[]): boolean {
+function fitsArray(validation: Validation, part: JsonObject, items: Json[]): boolean {
   if (!counted(items.length, part.minItems, part.maxItems)) return false;
-  if (!items.every((item, index) => fitsSchema(check, itemSchema(part, index), item))) return false;
+  if (!items.every((item, index) => fitsSchema(validation, itemSchema(part, index), item))) return false;
   if (part.contains !== undefined) {
-    const found = items.filter((item) => fitsSchema(check, part.contains, item));
+    const found = items.filter((item) => fitsSchema(validation, part.contains, item));
     if (!counted(found.length, part.minContains ?? 1, part.maxContains)) return false;
   }
   return part.uniqueItems !== true || items.every((item, at) => items.findIndex((one) => sameValue(one, item)) === at);
@@ -148,32 +151,32 @@ export function dependentsOf(part: JsonObject, name: string): Json[] {
   return tables.flatMap((table) => (isObject(table) && Object.hasOwn(table, name) ? [table[name] ?? true] : []));
 }
 
-function fitsObject(check: Check, part: JsonObject, value: JsonObject, within: Shape[]): boolean {
+function fitsObject(validation: Validation, part: JsonObject, value: JsonObject, within: Shape[]): boolean {
   const names = Object.keys(value);
   if (!counted(names.length, part.minProperties, part.maxProperties)) return false;
   const present = (name: string): boolean =>
-    Object.hasOwn(value, name) || within.some((shape) => isReadOnly(propertyShape(check.api, shape, name)));
+    Object.hasOwn(value, name) || within.some((shape) => isReadOnly(propertyShape(validation.api, shape, name)));
   if (!namesIn(part.required).every(present)) return false;
   return names.every(
     (name) =>
-      propertySchemas(part, name).every((schema) => fitsSchema(check, schema, value[name] ?? null)) &&
-      fitsSchema(check, part.propertyNames, name) &&
+      propertySchemas(part, name).every((schema) => fitsSchema(validation, schema, value[name] ?? null)) &&
+      fitsSchema(validation, part.propertyNames, name) &&
       dependentsOf(part, name).every((needs) =>
-        Array.isArray(needs) ? namesIn(needs).every(present) : fitsSchema(check, needs, value, within),
+        Array.isArray(needs) ? namesIn(needs).every(present) : fitsSchema(validation, needs, value, within),
       ) &&
       (part.unevaluatedProperties === undefined ||
-        isEvaluated(check, part, name, value) ||
-        fitsSchema(check, part.unevaluatedProperties, value[name] ?? null)),
+        isEvaluated(validation, part, name, value) ||
+        fitsSchema(validation, part.unevaluatedProperties, value[name] ?? null)),
   );
 }
 
-function isEvaluated(check: Check, schema: Json | undefined, name: string, value: Json, depth = 0): boolean {
-  const parts = (depth < 8 && unlessBroken(() => shapeOf(check.api, schema).parts)) || [];
+function isEvaluated(validation: Validation, schema: Json | undefined, name: string, value: Json, depth = 0): boolean {
+  const parts = (depth < 8 && unlessBroken(() => shapeOf(validation.api, schema).parts)) || [];
   return parts.some(
     (part) =>
       propertySchemas(part, name).length > 0 ||
       [...asArray(part.oneOf), ...asArray(part.anyOf), part.if, part.then, part.else].some(
-        (branch) => check.steps-- > 0 && isEvaluated(check, branch, name, value, depth + 1),
+        (branch) => validation.steps-- > 0 && isEvaluated(validation, branch, name, value, depth + 1),
       ),
   );
 }

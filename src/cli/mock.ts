@@ -7,9 +7,11 @@ export const MOCK_FLAGS = {
   'backend-credential': { ...oneOf(['key', 'certificate', 'ip'], "the backend's credential"), default: 'key' as const },
 };
 
+const LONGEST_FAULT = Math.max(...Object.keys(FAULTS).map((name) => name.length));
+
 export const FAULTS_HELP = [
   'Faults:',
-  ...Object.entries(FAULTS).map(([name, effect]) => `  ${name.padEnd(29)}${effect}`),
+  ...Object.entries(FAULTS).map(([name, effect]) => `  ${name.padEnd(LONGEST_FAULT)}  ${effect}`),
 ].join('\n');
 
 const FLAGS = { ...MOCK_FLAGS, port: { ...number('the first of three ports; 0 takes free ones'), default: 7501 } };

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { FAULTS } from '../../src/mock/faults.ts';
 import { folderWith } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
 
@@ -99,4 +100,9 @@ test('completion prints a script, which asks for commands, flags and choices', a
   expect(await offered('')).toEqual(expect.arrayContaining(['generate', 'run', 'lint']));
   expect(await offered('run', '--dr')).toContain('--dry-run');
   expect(await offered('lint', '--format', '')).toContain('sarif');
+});
+
+test("the help keeps each fault's name apart from its effect", async () => {
+  const { stdout } = await run('mock --help');
+  for (const name of Object.keys(FAULTS)) expect(stdout).toContain(`  ${name}  `);
 });

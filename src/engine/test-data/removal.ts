@@ -164,7 +164,7 @@ async function isGone(context: Context, record: OwnRecord, removal: Answer): Pro
   // A list may be one page of many, so its silence is not enough. Nor is a 404, which a wrong address gets too.
   if (!isNotFound(removal)) return false;
   const entries = await listed(context, resource.list, values.slice(0, -1), identity);
-  if (!entries) return record.written === true && context.operation.method === 'DELETE';
+  if (!entries) return false;
   const id = values.at(-1) ?? '';
   return !entries.some((entry) => candidatesOf(entry, resource.id).slice(0, 3).includes(id));
 }

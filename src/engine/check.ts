@@ -5,14 +5,14 @@ import {
   forwardedKey,
   recalledControls,
   requireAbsence,
-  runsSuccess,
   validCredentials,
 } from './calls/controls.ts';
-import { judgePeer, type OwnersRecord, preparePeerCall } from './calls/peer.ts';
+import { finishPeerCall, type OwnersRecord, preparePeerCall } from './calls/peer.ts';
 import { pace } from './calls/send.ts';
-import { judgeWrittenFields, prepareServerFields } from './calls/server-fields.ts';
+import { finishServerFields, prepareServerFields } from './calls/server-fields.ts';
 import { type CheckInput, type CheckLog, type Context, newLog } from './context.ts';
 import type { Answer, Host } from './host.ts';
+import { isServed } from './judge/classifiers.ts';
 import type { Evidence } from './judge/evidence.ts';
 import { judgeCheck } from './judge/judge.ts';
 import { needsWellFormedBody } from './judge/refusal.ts';
@@ -24,7 +24,7 @@ import { type Credentials, compose, hasSubscriptionKey } from './prepare/compose
 import { expectedText } from './prepare/expected.ts';
 import { formsOf, isMeantHarmless, needsAbsence } from './prepare/forms.ts';
 import { authorizationOf, type CheckedBearer, lacking, needsToken, scenarioBearer } from './prepare/tokens.ts';
-import { excuseOf } from './selection.ts';
+import { excuseOf, runsSuccess } from './selection.ts';
 import { holdsBackendCredential } from './settings.ts';
 import type { Observation, OperationState } from './state.ts';
 import { cleanUp } from './test-data/removal.ts';
@@ -201,9 +201,9 @@ async function conclude(
   const { ownersRecord, attempts } = prepared;
   let { call } = prepared;
   let seen = first;
-  if (ownersRecord) return finish(context, await judgePeer(context, call, ownersRecord, seen.answer), seen);
+  if (ownersRecord) return finish(context, await finishPeerCall(context, call, ownersRecord, seen.answer), seen);
   if (attempts)
-    return finish(context, await judgeWrittenFields(context, call, attempts, seen.answer, first.created), seen);
+    return finish(context, await finishServerFields(context, call, attempts, seen.answer, first.created), seen);
 
   for (const body of operation.write?.wellFormed ?? []) {
     if (!(await decide(context, call, needsWellFormedBody(evidenceOf(context, prepared, seen))))) break;
@@ -260,7 +260,8 @@ async function finish(context: Context, judgement: Judgement, seen?: Observation
   // A control of an earlier check is shown again where it carries the verdict.
   const needsRecalled = judgement.verdict !== 'pass' || spec.confirm === 'backend-refused-call';
   const controls = [...(needsRecalled ? recalledControls(context) : []), ...log.controls];
-  const wasAcceptedBefore = seen !== undefined && seen === known.controls.authorised;
+  const wasAcceptedBefore =
+    seen !== undefined && seen === known.controls.authorised && isServed(seen.answer, operation);
   const result = Object.assign(unsentResult(context, judgement), {
     status: seen?.answer.status || null,
     expected: expectedText(spec, check, operation, seen?.form),

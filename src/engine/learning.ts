@@ -47,6 +47,7 @@ export function nextState(
       judgement.gatewaysOwn === 'presumed' ? [...known.gatewayMaySay, body].slice(0, 2) : known.gatewayMaySay,
     gatewayStatuses: isGateways ? [...known.gatewayStatuses, seen.answer.status] : known.gatewayStatuses,
     backendLacksRoute: lacksRoute || known.backendLacksRoute,
+    parsesFirst: (seen?.form === 'well-formed' && judgement.outcome === 'refused') || known.parsesFirst,
     accepted: log.accepted ?? known.accepted,
     cannotCreate: log.cannotCreate ?? known.cannotCreate,
   };

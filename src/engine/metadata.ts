@@ -121,6 +121,8 @@ export interface Endpoint {
   rolesAreScopes?: true;
   /** It wants the record's ETag in `If-Match`. */
   ifMatch?: true;
+  /** For a create that makes test data: the waivers of its valid call, which keep it from being sent here too. */
+  waivers?: CheckWaiver[];
   /** The body for the run's own records, if it differs. */
   own?: OwnBody;
 }

@@ -1,3 +1,4 @@
+import type { Context } from './context.ts';
 import type { CheckMetadata, CheckWaiver } from './metadata.ts';
 
 // Which checks are sent: the `scenarios` variable, the config's excuses, and waivers.
@@ -21,7 +22,20 @@ export function appliesIn({ environments }: CheckWaiver, names: string[]): boole
 }
 
 /** Why a check is skipped without being sent, if it is. */
-export function excuseOf({ excused, waivers }: CheckMetadata, environments: string[], now: number): string | undefined {
+export function excuseOf(
+  { excused, waivers }: Pick<CheckMetadata, 'excused' | 'waivers'>,
+  environments: string[],
+  now: number,
+): string | undefined {
   const waiver = waivers?.find((one) => appliesIn(one, environments) && !hasExpired(one, now));
   return waiver ? `Waived: ${waiver.reason}` : excused;
+}
+
+/** Whether the operation's valid call is selected and not excused. If it is not, no control makes it either. */
+export function runsSuccess({ operation: { success }, settings, host }: Context): boolean {
+  return (
+    success !== undefined &&
+    isSelected(success, settings.scenarios) &&
+    !excuseOf(success, host.environments, host.now())
+  );
 }

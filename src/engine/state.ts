@@ -76,6 +76,8 @@ export interface OperationState {
   gatewayStatuses: number[];
   /** The backend answered 404 to a token that it should refuse, so its 404 does not show that it has the route. */
   backendLacksRoute?: true;
+  /** The backend turns a body that cannot be parsed away before it checks the caller's role. */
+  parsesFirst?: true;
   /** Whose harmless write the API accepted. */
   accepted?: 'authorised' | 'unauthorised';
   /** Creating its test data failed. */

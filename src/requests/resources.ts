@@ -81,7 +81,10 @@ function resourceOf(served: Served, kind: ResourceKind, index: number): Resource
   const parameter = owner?.requests.parameters[index];
   const remove = call(kind.remove, 'item');
   // What cannot be removed is never created, so its body would only take up room.
-  const create = remove && kind.create !== owner ? call(kind.create, 'create') : undefined;
+  const create =
+    remove && kind.create !== owner && kind.create?.config.send !== 'refusals'
+      ? call(kind.create, 'create')
+      : undefined;
   const isCreated = remove !== undefined && (create !== undefined || kind.create === owner);
   const isSearched = !owner?.requests.write && (!parameter?.configured || needs.owners);
   if (!isCreated && !isSearched)
@@ -165,6 +168,7 @@ function endpointOf(served: Served, callable: Callable, use: Use, place: number)
     path: requests.path.replace(/\{(\d+)\}/g, (_, index: string) => fillers[Number(index)] ?? ''),
     body: requests.write?.own ? undefined : requests.valid.body,
     own: ownBodyOf(served, callable, inBody),
+    waivers: use === 'create' ? callable.waivers : undefined,
   };
 }
 

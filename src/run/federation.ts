@@ -54,6 +54,10 @@ const PROVIDERS = new Map([
   ['azure-devops', AZURE_DEVOPS],
 ]);
 
+export function isProvider(name = ''): boolean {
+  return PROVIDERS.has(name);
+}
+
 /**
  * A fresh assertion from the CI system that `<identity>_client_assertion` names, or undefined if it names none.
  * An assertion lives only a few minutes, so each token request needs its own.

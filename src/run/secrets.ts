@@ -1,7 +1,9 @@
+import { bareToken } from '../engine/prepare/tokens.ts';
 import { Masker } from '../result/mask.ts';
 import type { Exchange, SentRequest } from '../result/result.ts';
 import { curlWriter } from './curl.ts';
 import type { RunEnvironment } from './environment.ts';
+import { isProvider } from './federation.ts';
 
 const SECRET_NAME = /(key|secret|token|assertion|passphrase|password)$/i;
 const SECRET_FIELD = /secret|passw|pwd|credential|(key|token|assertion|passphrase|code|verifier|otp|pin)$/i;
@@ -26,17 +28,16 @@ export class Secrets {
   ) {
     for (const name of variables.keys()) {
       // An assertion's variable may hold only the name of the CI system that is to supply it.
-      const namesProvider = name.endsWith('_assertion') && /^(github|azure-devops)$/.test(get(name) ?? '');
-      if ((secret.has(name) || SECRET_NAME.test(name)) && !namesProvider)
-        this.add(name, get(name)?.replace(/^Bearer\s+/i, ''));
+      const namesProvider = name.endsWith('_assertion') && isProvider(get(name));
+      if ((secret.has(name) || SECRET_NAME.test(name)) && !namesProvider) this.add(name, bareToken(get(name)));
       if (!/(^|_)token_parameters$/.test(name)) continue;
       for (const [field, value] of new URLSearchParams(get(name))) {
         if (SECRET_FIELD.test(field)) this.#masker.add(name, value);
       }
     }
     for (const [name, value] of foreign ?? []) {
-      const isSecret = (secret.has(name) || SECRET_NAME.test(name)) && !/^(github|azure-devops)$/.test(value);
-      if (isSecret && !this.#variables.has(value)) this.#masker.add(name, value.replace(/^Bearer\s+/i, ''));
+      const isSecret = (secret.has(name) || SECRET_NAME.test(name)) && !isProvider(value);
+      if (isSecret && !this.#variables.has(value)) this.#masker.add(name, bareToken(value) ?? value);
     }
     for (const line of get('extra_headers')?.split('\n') ?? []) {
       const [header = '', value = ''] = line.trim().split(/:\s*(.*)/);

@@ -2,7 +2,7 @@ import type { RunnerInfo } from '../engine/host.ts';
 import { readClaims } from '../engine/prepare/claims.ts';
 import { isConfigured } from '../engine/prepare/grants.ts';
 import { mayCall } from '../engine/prepare/token-rules.ts';
-import { standInsFor, VALID } from '../engine/prepare/tokens.ts';
+import { bareToken, standInsFor, VALID } from '../engine/prepare/tokens.ts';
 import { base64 } from '../hosts/direct/host.ts';
 import { identitiesOf } from '../postman/variables.ts';
 import { apiMetadata } from '../scenarios/metadata.ts';
@@ -32,7 +32,7 @@ export class Tokens {
 
     // A role's identity is asked for only where it has to stand in for the valid one.
     const { roles } = apiMetadata(plan);
-    const token = this.variables[`${VALID}_token`] ?? get(`${VALID}_token`)?.replace(/^Bearer\s+/i, '');
+    const token = this.variables[`${VALID}_token`] ?? bareToken(get(`${VALID}_token`));
     const claims = token === undefined ? undefined : readClaims(token, base64.decode, roles.claims);
     const endpoints = plan.operations.flatMap(({ permissions, resources }) => {
       const used = [

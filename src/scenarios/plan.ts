@@ -7,7 +7,7 @@ import type { Callable } from '../requests/callable.ts';
 import { findResources, type OperationResources } from '../requests/resources.ts';
 import { slugOf } from '../text/slug.ts';
 import { backendPathOf, idleRewrites } from './backend-path.ts';
-import { catalogue } from './catalogue.ts';
+import { catalogue, isValidCall } from './catalogue.ts';
 import { type Check, checksOf, verifyExpectations } from './checks.ts';
 import { keyPlacesOf, keyWarnings } from './keys.ts';
 import { idleParameters, operationConfigs, operationFinder } from './operation-config.ts';
@@ -57,6 +57,11 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
   verifyExpectations(config, known);
   const selected = selectScenarios(known, selection, selection.extended ?? config.extended ?? false);
   const wanted = selectOperations(api.operations, selection);
+  const waiversOf = waiverFinder(config, api.operations, known);
+  for (const callable of callables) {
+    const waivers = known.filter(isValidCall).flatMap((scenario) => waiversOf(callable.operation, scenario));
+    if (waivers.length > 0) callable.waivers = waivers;
+  }
   const resourcesOf = findResources(api, callables, find, {
     owners: selected.some(({ spec }) => spec.confirm === 'record-withheld'),
     serverFields: selected.some(({ spec }) => spec.confirm === 'field-ignored'),
@@ -66,7 +71,7 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
     known,
     selected,
     named: selection.scenarios ?? [],
-    waiversOf: waiverFinder(config, api.operations, known),
+    waiversOf,
   };
   const open = new Set(declaredPublic(api));
 

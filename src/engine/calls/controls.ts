@@ -8,7 +8,7 @@ import { fillText } from '../prepare/fill.ts';
 import { type Form, hasHarmlessForm, needsAbsence, partsOf } from '../prepare/forms.ts';
 import { isConfigured } from '../prepare/grants.ts';
 import { authorisedBearer, needsToken, VALID } from '../prepare/tokens.ts';
-import { excuseOf, isSelected } from '../selection.ts';
+import { runsSuccess } from '../selection.ts';
 import { holdsBackendCredential, reachesBackend } from '../settings.ts';
 import type { ControlName, Observation } from '../state.ts';
 import { dataCall } from '../test-data/data-calls.ts';
@@ -103,15 +103,6 @@ export async function fillCaches(context: Context, call: Call): Promise<void> {
   const earlier = context.known.controls[name];
   if (earlier && String(earlier.values) === String(call.values)) return;
   context.log.observed[name] = (await unlessHalted(() => make(context, call, RECIPES[name]))) ?? null;
-}
-
-/** Whether the operation's valid call is selected and not excused. If it is not, no control makes it either. */
-export function runsSuccess({ operation: { success }, settings, host }: Context): boolean {
-  return (
-    success !== undefined &&
-    isSelected(success, settings.scenarios) &&
-    !excuseOf(success, host.environments, host.now())
-  );
 }
 
 /** The credentials with which a call should be let in. */

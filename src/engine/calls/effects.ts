@@ -58,7 +58,8 @@ async function noteOwnWrite(
   }
   const address = operation.basePath + fillPath(operation.path, values);
   for (const record of log.records) {
-    record.written = true;
+    // A delete replaces no tag. So a record without it, at that address afterwards, is another's.
+    if (operation.method !== 'DELETE') record.written = true;
     // Its id may be given out again, so it is not removed twice. Another caller's 2xx need not have removed it.
     if (operation.method === 'DELETE' && isAccepted && call.authorised && addressOf(record) === address)
       untrack(context, record);

@@ -19,6 +19,7 @@ import { type Bearer, bearerOf, VALID } from '../prepare/tokens.ts';
 import type { Observation } from '../state.ts';
 import { findRecord } from '../test-data/discovery.ts';
 import { inferOwnership, viewOf } from '../test-data/owners.ts';
+import { showsTag } from '../test-data/proof.ts';
 import { createParents, createRecord } from '../test-data/records.ts';
 import { isRemovable } from '../test-data/removal.ts';
 import { buildCall, type Call, makeControl } from './call.ts';
@@ -35,6 +36,8 @@ export interface OwnersRecord {
 }
 
 const OWNER = 'owner';
+const OWNER_CREATES =
+  'Check that the owner may create and remove such records. If all users share them, set "ownership: shared".';
 
 export async function preparePeerCall(
   context: Context,
@@ -62,7 +65,8 @@ export async function preparePeerCall(
   const values = await recordOf(context, owner.identity, peer.identity);
   const tags = log.records.filter(({ identity }) => identity === owner.identity).map(({ tag }) => tag);
   const view = operation.write
-    ? await viewOf(context, owner.identity, values)
+    ? // A record that cannot be seen before a write, such as one on a later page, shows nothing after it.
+      ((await viewOf(context, owner.identity, values)) ?? undefined)
     : await ownersAnswer(context, owner.identity, values);
   const call = await buildCall(context, [formOf(context)], {
     credentials,
@@ -98,11 +102,14 @@ async function recordOf(context: Context, owner: string, peer: string): Promise<
     skip(
       settings.writes === 'none'
         ? 'The peer writes only to records that the run creates. Set writes to own.'
-        : 'The owner could not create a record for the peer to write to.',
+        : `The owner could not create a record for the peer to write to. ${OWNER_CREATES}`,
     );
   }
   const found = await findRecord(context, owner, peer);
-  if (found.guessed.length > 0) skip("No record of the owner's was found. Give the owner one, or set writes to own.");
+  if (found.guessed.length > 0) {
+    const how = settings.writes === 'none' ? 'Give the owner one, or set writes to own.' : OWNER_CREATES;
+    skip(`No record of the owner's was found. ${how}`);
+  }
   if (!found.withheld && operation.ownership !== 'owned') {
     skip(
       `No record was found that the owner's list has and the peer's lacks, so they seem to be shared. ${OFFER_OWNED}`,
@@ -151,7 +158,8 @@ async function ownersAnswer(context: Context, owner: string, values: string[]): 
   );
 }
 
-export async function judgePeer(
+/** Makes the controls that the peer's answer calls for, and has all of it judged. */
+export async function finishPeerCall(
   context: Context,
   call: Call,
   { view, tags }: OwnersRecord,
@@ -167,10 +175,14 @@ export async function judgePeer(
   const callOwn = async (): Promise<Observation | undefined> =>
     mine && callAs(context, peer, { values: mine, guessed: [] }, 'The peer, on a record of its own');
   const ownRead = operation.write ? undefined : await callOwn();
+  let isCompared = view !== undefined;
   const breachBy = async (got: Answer): Promise<PeerCall['breach']> => {
-    if (operation.write && view !== undefined && (await wasChanged(context, owner, call.values, view)))
-      return 'changed';
-    if (tags.some((tag) => got.body.toLowerCase().includes(tag))) return 'shown';
+    if (operation.write && view !== undefined) {
+      const changed = await wasChanged(context, owner, call.values, view);
+      if (changed) return 'changed';
+      if (changed === undefined) isCompared = false;
+    }
+    if (tags.some((tag) => showsTag(got.body, tag))) return 'shown';
     if (operation.write || view === undefined) return undefined;
     const ids = call.values.map(decodeURIComponent);
     const isRedirected = !isSuccess(got) && isServed(got, operation);
@@ -184,7 +196,8 @@ export async function judgePeer(
   const seen: PeerCall = {
     answer,
     breach: await breachBy(answer),
-    verified: view !== undefined && !(isSuccess(answer) && !operation.write && isEmpty({ ...answer, body: view })),
+    isWrite: operation.write !== undefined,
+    verified: isCompared && !(isSuccess(answer) && !operation.write && isEmpty({ ...answer, body: view ?? '' })),
   };
   const crossed = mine && belowOwnParent(context, mine, call.values);
   if (!seen.breach && crossed) {
@@ -236,9 +249,16 @@ function belowOwnParent({ operation }: Context, mine: string[], owners: string[]
     : undefined;
 }
 
-async function wasChanged(context: Context, owner: string, values: string[], before: string): Promise<boolean> {
+/** Undefined if the record could not be read again. */
+async function wasChanged(
+  context: Context,
+  owner: string,
+  values: string[],
+  before: string,
+): Promise<boolean | undefined> {
   const after = await viewOf(context, owner, values);
-  if (after === undefined || after === before) return false;
+  if (after === undefined) return undefined;
+  if (after === null || after === before) return after === null;
   return hasChanged(before, after, (await viewOf(context, owner, values)) ?? after);
 }
 

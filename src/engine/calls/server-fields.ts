@@ -30,7 +30,8 @@ export async function prepareServerFields(
   return { call: await writeWith(context, credentials, attempts), attempts };
 }
 
-export async function judgeWrittenFields(
+/** Reads the record back, tries the fields one by one if they were refused together, and has that judged. */
+export async function finishServerFields(
   context: Context,
   call: Call,
   attempts: Attempt[],
@@ -70,7 +71,6 @@ async function recordAfter(
   created: string[] | undefined,
 ): Promise<string | undefined> {
   const { write, parameters } = context.operation;
-  if (write?.creates) return created && readBack(context, write.creates, created);
-  const resource = parameters?.at(-1)?.resource;
-  return resource && readBack(context, resource, values);
+  const [resource, ids] = write?.creates ? [write.creates, created] : [parameters?.at(-1)?.resource, values];
+  return (resource && ids && (await readBack(context, resource, ids))) ?? undefined;
 }

@@ -18,6 +18,7 @@ import {
 import type { Deciding, Evidence } from './evidence.ts';
 import {
   fromBackend,
+  howToWrite,
   isBackendsAnswer,
   isGivenToEveryone,
   pageInFront,
@@ -114,7 +115,12 @@ function* judgeForbidden(evidence: Evidence, subject: string): Deciding<Judgemen
   if (isMeantHarmless(evidence.form) && guessed.length > 0 && (yield 'absenceRead')?.answer.status === 403) {
     const title =
       'The API answers 403 for the made-up id, to a read as well, so the harmless form cannot show that the caller is let in.';
-    return inconclusive('absent-id-forbidden', title, 'setup', "Set writes to own, and check the identity's roles.");
+    return inconclusive(
+      'absent-id-forbidden',
+      title,
+      'setup',
+      `${howToWrite(evidence)} Check the identity's roles too.`,
+    );
   }
   // A role's identity may have no record of its own, and be refused only someone else's.
   if (
@@ -135,7 +141,7 @@ function* judgeForbidden(evidence: Evidence, subject: string): Deciding<Judgemen
 }
 
 function judgeHarmless(evidence: Evidence, isListed: boolean): Judgement {
-  const { answer, operation, guessed, settings } = evidence;
+  const { answer, operation, guessed } = evidence;
   const { status } = answer;
   const isAccepted = isServed(answer, operation);
   if (isAccepted && !operation.write?.harmlessById) {
@@ -151,26 +157,25 @@ function judgeHarmless(evidence: Evidence, isListed: boolean): Judgement {
     if (status === 404) return noRealValue((operation.parameters ?? []).map(({ name }) => name));
     if (status === 500 && operation.write?.wellFormed && guessed.length === 0) {
       const title = 'The backend answered a body that cannot be parsed with 500, so the harmless form shows nothing.';
-      return inconclusive('crashed-on-harmless', title, 'backend', 'Have it answer 400, or set writes to own.');
+      return inconclusive('crashed-on-harmless', title, 'backend', `Have it answer 400. ${howToWrite(evidence)}`);
     }
     return unexpected(
       evidence,
       `It must answer a made-up id with 404, and a body that cannot be parsed with 400. ${evidence.spec.remedy}`,
     );
   }
-  const owning =
-    settings.writes === 'none'
-      ? 'Set writes to own.'
-      : "The run could not own a resource for it: see the config's resources and body.";
-  const how = operation.write?.ownable
-    ? owning
-    : 'It has no resource that the run can own: in the config, name its resources or mark it changesNothing. Or set writes to any, where that is safe.';
-  return pass(`The harmless form passed authorisation (${status}).`, `No real write was shown. ${how}`);
+  const doubt = `No real write was shown. ${howToWrite(evidence)}`;
+  return evidence.known.parsesFirst && rejectsBody(answer)
+    ? pass(
+        `The backend rejected the harmless form (${status}), as it does before any check.`,
+        `The caller was not shown to be let in. ${doubt}`,
+      )
+    : pass(`The harmless form passed authorisation (${status}).`, doubt);
 }
 
 function judgeInvalidBody(evidence: Evidence, isListed: boolean): Judgement {
   const { answer, form, guessed, spec, operation } = evidence;
-  const notShown = 'The body was not shown to be validated. Set writes to own.';
+  const notShown = `The body was not shown to be validated. ${howToWrite(evidence)}`;
   if (form === 'harmless' && operation.write?.wellFormed && rejectsBody(answer))
     return pass(`The backend rejected a body that cannot be parsed (${answer.status}).`, notShown);
   if (isListed) return pass(`The backend rejected ${spec.subject} (${answer.status}).`);
@@ -203,7 +208,8 @@ function judgeReal(evidence: Evidence, isListed: boolean): Judgement {
 }
 
 function noRealValue(names: string[], title = 'Nothing has the id that was guessed (404).'): Judgement {
-  const remedy = "Give a value that exists under the config's parameters, or set writes to own.";
+  const remedy =
+    "Give a value that exists under the config's parameters, or let the run create the record (writes=own).";
   return inconclusive(
     'guessed-id',
     title,

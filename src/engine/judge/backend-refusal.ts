@@ -1,5 +1,5 @@
 import { fail, inconclusive, type Judgement, pass } from '../judgement.ts';
-import { isServed, mayBeIpFilter, passedAuthorisation, rejectsRequest } from './classifiers.ts';
+import { isServed, mayBeIpFilter, passedAuthorisation, rejectsBody, rejectsRequest } from './classifiers.ts';
 import type { Deciding, Evidence } from './evidence.ts';
 import {
   failedControl,
@@ -74,6 +74,9 @@ function* confirmLayer(evidence: Evidence): Deciding<Judgement> {
   if (!direct) return gatewayRefused() ?? doubt(noControl(evidence));
   if (isServed(direct.answer, operation) || rejectsRequest(direct.answer)) {
     if (!(yield* provesAccess(evidence, direct))) return gatewayRefused() ?? doubt(noControl(evidence));
+    // A backend that answers everyone so has not looked at the token, and did not give the 403 to this same request.
+    if (rejectsBody(direct.answer) && rejectsBody((yield 'anonymousDirect')?.answer ?? answer))
+      return gatewayRefused() ?? notTheBackends(evidence);
     const title = isServed(direct.answer, operation)
       ? `The backend accepted ${spec.subject} when called directly: only the gateway refuses it.`
       : `Called directly, the backend answered ${spec.subject} with ${direct.answer.status}: it checks no role, or validates the request first.`;
@@ -103,6 +106,10 @@ function* confirmLayer(evidence: Evidence): Deciding<Judgement> {
       "Check the config's backendPath or backend.rewrite. If it is right, the gateway gave the refusal: set writes to own to see.";
     return inconclusive('direct-not-found', title, 'setup', remedy, failedControl(evidence, valid).fix);
   }
+  return notTheBackends(evidence);
+}
+
+function notTheBackends({ answer, spec }: Evidence): Judgement {
   return inconclusive(
     'not-the-backends',
     `The ${answer.status} differs from the backend's own answer to ${spec.subject}, so the gateway seems to have given it.`,

@@ -8,6 +8,7 @@ export type Ownership = 'owned' | 'shared' | 'unknown';
 /** What the peer's call on the owner's record came to. */
 export interface PeerCall {
   answer: Answer;
+  isWrite?: boolean;
   /** The answer shows the record, or the record is no longer as it was. */
   breach?: 'shown' | 'changed';
   /** The breach came through the peer's own parent, with the owner's child below it. */
@@ -45,6 +46,10 @@ export function judgePeerCall(seen: PeerCall, spec: ScenarioSpec, check: CheckMe
   const { answer, breach } = seen;
   const { status } = answer;
   if (breach) return judgeBreach(seen, spec);
+  if (seen.isWrite && isSuccess(answer) && !seen.verified) {
+    const title = `The backend answered the peer's write with ${status}, and the record could not be read back to see whether it took effect.`;
+    return inconclusive('write-unverified', title, 'backend', `${spec.remedy} Have it answer 403 or 404.`);
+  }
   if (seen.peerAllowed === false) {
     if (seen.ownerAllowed === false)
       return skipped('Neither user is let into this operation, even on a record of its own.');

@@ -15,6 +15,16 @@ import type { Deciding, Evidence } from './evidence.ts';
 
 // The questions that several judges put to a control.
 
+/** What it would take for this operation to get a real write. */
+export function howToWrite({ operation, settings }: Evidence): string {
+  if (!operation.write?.ownable) {
+    return 'It has no resource that the run can own, which takes a create and a delete for what it changes or makes. In the config, name its resources or mark it changesNothing. Or set writes to any, where that is safe.';
+  }
+  return settings.writes === 'none'
+    ? 'Set writes to own.'
+    : "The run could not own a resource for it: see the config's resources and body.";
+}
+
 export function gatewaySays({ known }: Evidence): string[] {
   return [...Object.values(known.gatewaySays), ...known.gatewayMaySay];
 }

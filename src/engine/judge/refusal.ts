@@ -21,6 +21,7 @@ import {
   acceptsDirectCalls,
   fromBackend,
   gatewaySays,
+  howToWrite,
   inGatewaysWords,
   isBackendsAnswer,
   pageInFront,
@@ -109,7 +110,11 @@ function letThrough(evidence: Evidence): Judgement {
   const first =
     answer.status === 404 ? 'looks for the record before it validates the caller' : 'validates the request first';
   const title = `The ${layer} did not refuse ${subject}, which got ${answer.status}: it makes no such check, or it ${first}.`;
-  const toTell = isMeantHarmless(form) ? ' Set writes=own to tell the two apart.' : '';
+  const couldOwn = evidence.settings.writes === 'none' && evidence.operation.write?.ownable;
+  const how = couldOwn
+    ? 'Set writes=own to tell the two apart.'
+    : `Only a real write tells the two apart. ${howToWrite(evidence)}`;
+  const toTell = isMeantHarmless(form) ? ` ${how}` : '';
   return fail('let-through:rejected', title, layer, spec.remedy + toTell + excuse, fix);
 }
 
@@ -121,8 +126,8 @@ function accessLine({ operation, spec }: Evidence): [remedy: string, fix?: Fix] 
       ' The description declares this operation public. If it is meant to be, set "access: public" for it in the config.';
     return [remedy, { kind: 'access', access: 'public' }];
   }
-  const lacksOnlyRole = spec.token?.holds === 'no-role' || spec.token?.holds === 'pentest-role';
-  if (!lacksOnlyRole || operation.roles) return [''];
+  // Only a token with no role shows that any token is enough. Offered for less, the line would hide a missing role check.
+  if (spec.token?.holds !== 'no-role' || operation.roles) return [''];
   return [
     ' If any valid token may call it, set "access: signed-in" for it in the config.',
     { kind: 'access', access: 'signed-in' },

@@ -29,6 +29,11 @@ export interface CheckedBearer extends Bearer {
 /** Reading claims takes longer than the rest of a check, so each identity's last ones are kept. */
 const lastRead = new Map<string, Bearer & { names?: string[] }>();
 
+/** A ready token is often pasted with its scheme. */
+export function bareToken(text: string | undefined): string | undefined {
+  return text?.replace(/^Bearer\s+/i, '');
+}
+
 export async function bearerOf(context: Context, identity: string): Promise<Bearer> {
   const token = await tokenOf(context, identity);
   const names = context.api.roles.claims;
@@ -42,7 +47,7 @@ export async function bearerOf(context: Context, identity: string): Promise<Bear
 /** The identity's ready token, or else one from the issuer. A refusal is remembered too, so it is asked once. */
 async function tokenOf(context: Context, identity: string): Promise<string> {
   const { host } = context;
-  const ready = host.variable(`${identity}_token`)?.replace(/^Bearer\s+/i, '');
+  const ready = bareToken(host.variable(`${identity}_token`));
   if (ready !== undefined) {
     return isSendable(ready)
       ? ready

@@ -70,7 +70,10 @@ export async function listed(
   exactly?: boolean,
 ): Promise<Json[] | undefined> {
   const made = list && (await dataCall(context, list, parents, identity, { exactly, repeatable: true }));
-  return made && isSuccess(made.answer) ? entriesOf(made.answer.body) : undefined;
+  const entries = made && isSuccess(made.answer) ? entriesOf(made.answer.body) : undefined;
+  // Some generators call every filter required, and a made-up one empties the list.
+  if (!list?.query || entries?.length !== 0) return entries;
+  return (await listed(context, { ...list, query: undefined }, parents, identity, exactly)) ?? entries;
 }
 
 export function withIfMatch(parts: RequestParts, etag: string | undefined): RequestParts {

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { isNotFound, isServed, isSuccess, showsAbsence } from '../judge/classifiers.ts';
 import type { Endpoint, PathParameter, Resource } from '../metadata.ts';
 import { ANY_TAG, fillText } from '../prepare/fill.ts';
+import { runsSuccess } from '../selection.ts';
 import type { FoundIds } from '../state.ts';
 import { dataCall, listed } from './data-calls.ts';
 import { entriesOf, keysOf } from './ids.ts';
@@ -155,7 +156,8 @@ async function workingKeys(
 }
 
 /** Where a resource has no read, the operation under test can try its last id. */
-function ownRead({ operation }: Context, { firstPart }: Resource, parents: string[]): Endpoint | undefined {
+function ownRead(context: Context, { firstPart }: Resource, parents: string[]): Endpoint | undefined {
+  const { operation } = context;
   const count = parents.length + (firstPart ? 2 : 1);
-  return !operation.write && operation.success && operation.parameters?.length === count ? operation : undefined;
+  return !operation.write && runsSuccess(context) && operation.parameters?.length === count ? operation : undefined;
 }

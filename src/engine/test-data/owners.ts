@@ -10,20 +10,21 @@ import { createParents, generatedValues } from './records.ts';
 
 // Reads the run's own records back, and finds out how an API treats them.
 
-/** A record as its read or its list shows it: `null` if it is gone, and undefined if neither can be asked. */
+/** A record as its read or its list shows it: null if they do not show it, and undefined if neither can be asked. */
 export async function readBack(
   context: Context,
   resource: Resource,
   values: string[],
   identity?: string,
-): Promise<string | undefined> {
+): Promise<string | null | undefined> {
   if (resource.read) {
     const answer = (await dataCall(context, resource.read, values, identity))?.answer;
     if (answer && isSuccess(answer)) return answer.body;
-    return answer && (isNotFound(answer) || answer.status === 403) ? 'null' : undefined;
+    return answer && (isNotFound(answer) || answer.status === 403) ? null : undefined;
   }
   const entries = await listed(context, resource.list, values.slice(0, -1), identity);
-  return entries && JSON.stringify(entryOf(entries, resource, values) ?? null);
+  const entry = entries && entryOf(entries, resource, values);
+  return entries && (entry === undefined ? null : JSON.stringify(entry));
 }
 
 function entryOf(entries: Json[], { id }: Resource, values: string[]): Json | undefined {
@@ -36,7 +37,7 @@ function entryOf(entries: Json[], { id }: Resource, values: string[]): Json | un
 }
 
 /** All that a write to the operation could change, as the owner sees it: the record, and the children that it may gain. */
-export async function viewOf(context: Context, owner: string, values: string[]): Promise<string | undefined> {
+export async function viewOf(context: Context, owner: string, values: string[]): Promise<string | null | undefined> {
   const { parameters, write } = context.operation;
   const resource = parameters?.at(-1)?.resource;
   const record = resource && (await readBack(context, resource, values, owner));
@@ -99,9 +100,12 @@ async function isGuarded(
   owner: string,
   peer: string,
 ): Promise<boolean> {
-  for (const record of context.log.records) record.written = true;
   for (const endpoint of [read, update, remove]) {
     if (!endpoint) continue;
+    // An update may replace the tag. After a removal, the address may be another record's.
+    for (const record of context.log.records) {
+      if (String(record.values) === String(values)) record.written = endpoint === update || undefined;
+    }
     const generated = await generatedValues(context, endpoint.own, values, owner);
     context.log.tags.push(generated.$unique);
     const peers = (await dataCall(context, endpoint, values, peer, { generated, exactly: true }))?.answer;

@@ -3,6 +3,7 @@ import type { Context, OwnRecord } from '../context.ts';
 import { etagOf, isSuccess } from '../judge/classifiers.ts';
 import type { Endpoint, OwnBody, Resource } from '../metadata.ts';
 import { fillText, type Generated, newTag } from '../prepare/fill.ts';
+import { excuseOf } from '../selection.ts';
 import { dataCall, listed } from './data-calls.ts';
 import { findIds } from './discovery.ts';
 import { identityOf } from './ids.ts';
@@ -83,7 +84,9 @@ export async function createRecord(
   exactly?: boolean,
 ): Promise<string[] | undefined> {
   const endpoint = resource.create;
-  if (!endpoint || !(await isRemovable(context, resource))) return undefined;
+  const { host } = context;
+  if (!endpoint || excuseOf(endpoint, host.environments, host.now()) || !(await isRemovable(context, resource)))
+    return undefined;
   const generated = await generatedValues(context, endpoint.own, parents, identity);
   const before = await idsBefore(context, resource, parents, identity);
   const made = await dataCall(context, endpoint, parents, identity, { generated, exactly });

@@ -129,8 +129,7 @@ async function remove(context: Context, record: OwnRecord): Promise<string | und
 /** A write that changes a name moves a record whose path takes that name. */
 async function removeIfRenamed(context: Context, record: OwnRecord): Promise<string | undefined> {
   const { resource, values, identity } = record;
-  if (!record.written || context.operation.method === 'DELETE' || !showsTag(values.at(-1) ?? '', record.tag))
-    return undefined;
+  if (!record.written || !showsTag(values.at(-1) ?? '', record.tag)) return undefined;
   const isOurs = (text: string): boolean => context.log.tags.some((tag) => showsTag(text, tag));
   const entries = (await listed(context, resource.list, values.slice(0, -1), identity)) ?? [];
   const name = entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3)).find(isOurs);

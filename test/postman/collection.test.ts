@@ -66,5 +66,5 @@ test('every request has a test that names its status, a description, and only va
 
 test('the shared script keeps its names and comments', async () => {
   const script = (await generate({ config: USERS_CONFIG })).collection.event[0].script.exec.join('\n');
-  expect(script).toContain('/** Judges a call that must be refused. */\n  function* judgeRefusal(evidence)');
+  expect(script).toContain('/** Judges a call that must be refused. */\nfunction* judgeRefusal(evidence)');
 });

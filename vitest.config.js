@@ -1,13 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+// These have commands of their own: one needs programs from outside npm, and the other starts Newman for every case.
+const APART = ['system', 'runners'];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    // The HAProxy and browser suites need programs from outside npm: `npm run test:system`.
-    include: [process.argv.includes('system') ? 'test/system/**/*.test.ts' : 'test/!(system)/**/*.test.ts'],
+    include: [`test/${APART.includes(mode) ? mode : `!(${APART.join('|')})`}/**/*.test.ts`],
     // Newman idles for half of its time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
     testTimeout: 90_000,
     hookTimeout: 120_000,
   },
-});
+}));

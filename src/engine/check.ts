@@ -31,7 +31,7 @@ import { cleanUp } from './test-data/removal.ts';
 
 // One check, from its plan to its verdict. It has two halves, because in Postman the host sends the request between them.
 
-/** A check whose request is ready to be sent. It is plain JSON. */
+/** A check whose request is ready to be sent. */
 export interface Prepared {
   call: Call;
   log: CheckLog;

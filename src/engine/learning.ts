@@ -53,7 +53,7 @@ export function nextState(
   };
 }
 
-/** Every script of a collection is handed the whole state, so it keeps only what a judge reads. */
+/** A later check gets only what a judge reads, since an answer may be megabytes long. */
 function shortened({ form, values, guessed, request, answer }: Observation): Observation {
   const isData = isSuccess(answer) && /^\s*[[{]/.test(answer.body) && answer.body.length > 200;
   const body = isData ? '{"served":true}' : answer.body.slice(0, 4000);

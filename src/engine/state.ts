@@ -2,7 +2,7 @@ import type { Answer, OutgoingRequest } from './host.ts';
 import type { Form } from './prepare/forms.ts';
 import type { Grant } from './prepare/grants.ts';
 
-// What the engine remembers. It is plain JSON, since a collection keeps it in a variable.
+// What the engine remembers.
 
 /** What lasts for a whole run. */
 export interface RunState {

@@ -85,6 +85,7 @@ export function firstRunSteps(
       ? `Check that ${environmentFile(name)} has:\n${[...addresses.map(([key]) => key), ...issuer].join(', ')}`
       : `In ${environmentFile(name)}, fill in:\n${[...blank, ...issuer].join(', ')}${check}`,
     `${existsSync('.env') ? 'Check that .env has' : 'Copy .env.example to .env, and fill in'}:\n${secrets.map(processName).join(', ')}`,
+    'Ready tokens can stand in for the three clients: GATEFIVE_VALID_TOKEN and the like.\nTo have refusals confirmed, set GATEFIVE_BACKEND_KEY, and backend.keyHeader in the config.',
     `List the requests: ${command} --dry-run\nThen send them: ${command}`,
   ];
 }

@@ -10,8 +10,8 @@ import {
   report,
 } from './layered-sites.ts';
 import { hasBadNote, notes } from './notes-site.ts';
-import { BAD_BODY, checkKey, checkSignature, LACKS_ROLE, reply, runSite, soundBackend } from './stack.ts';
-import { tokenFor } from './tokens.ts';
+import { BAD_BODY, checkKey, checkSignature, LACKS_ROLE, reply, runSite, soundBackend, soundGateway } from './stack.ts';
+import { PENTEST_ROLE, tokenFor } from './tokens.ts';
 import { byScenario, doubts, having, problems, resultOf, verdictsOf } from './verdicts.ts';
 
 const failed = ({ results }) => results.filter(({ verdict }) => verdict === 'fail').map(({ scenario }) => scenario);
@@ -162,4 +162,20 @@ describe('scopes', () => {
     expect(failed(run)).toEqual(failures);
     expect(doubts(run)).toHaveLength(failures.length);
   });
+});
+
+test("a parser's 400 to a direct call is not blamed on the backend's role check", async () => {
+  const site = notes();
+  const isPentest = ({ roles }) => roles.includes(PENTEST_ROLE);
+  site.gateway = (request, forward) =>
+    isPentest(request) ? reply(403, { error: 'no' }) : soundGateway(request, forward);
+  site.backend = (request, serve) => (request.json === undefined ? BAD_BODY : soundBackend(request, serve));
+  const run = await runSite(site, {}, { operations: ['POST **'] });
+  expect(resultOf(run, 'pentest-only').verdict).not.toBe('fail');
+});
+
+test('a missing role check is not offered the line that would hide it', async () => {
+  const site = { ...notes(), backend: (request, serve) => checkSignature(request) ?? serve(request) };
+  const { verdict, reason } = resultOf(await runSite(site, {}, { operations: ['GET /api/notes'] }), 'pentest-only');
+  expect([verdict, reason]).toEqual(['fail', expect.not.stringContaining('signed-in')]);
 });

@@ -12,7 +12,7 @@ import { entriesOf, keysOf } from './ids.ts';
 
 /** How many of a list's entries are looked at, how many of the first one's values, and how many reads that may take. */
 const [ENTRIES, VALUES, READS] = [3, 4, 6];
-/** A collection hands its whole state to every script, so only the latest findings are kept. */
+/** Only the latest findings are kept, so that memory does not grow with the API. */
 const KEPT = 40;
 
 export interface FoundRecord {

@@ -5,6 +5,7 @@ import {
   infrastructureError,
   isEmpty,
   isNotFound,
+  isRedirect,
   isRefusal,
   isSuccess,
   rejectsRequest,
@@ -112,7 +113,8 @@ export async function cleanUp(context: Context): Promise<void> {
 async function remove(context: Context, record: OwnRecord): Promise<string | undefined> {
   const { resource, identity } = record;
   const read = resource.read && (await dataCall(context, resource.read, record.values, identity))?.answer;
-  if (read && isNotFound(read)) return removeIfRenamed(context, record);
+  if (read && isNotFound(read)) return mayBeRenamed(record) ? removeRenamed(context, record) : undefined;
+  if (read && isRedirect(read) && mayBeRenamed(record)) return removeRenamed(context, record);
   // The check may have removed it, and the backend given its id to another record.
   if (
     read &&
@@ -127,9 +129,12 @@ async function remove(context: Context, record: OwnRecord): Promise<string | und
 }
 
 /** A write that changes a name moves a record whose path takes that name. */
-async function removeIfRenamed(context: Context, record: OwnRecord): Promise<string | undefined> {
+function mayBeRenamed({ written, values, tag }: OwnRecord): boolean {
+  return written === true && showsTag(values.at(-1) ?? '', tag);
+}
+
+async function removeRenamed(context: Context, record: OwnRecord): Promise<string | undefined> {
   const { resource, values, identity } = record;
-  if (!record.written || !showsTag(values.at(-1) ?? '', record.tag)) return undefined;
   const isOurs = (text: string): boolean => context.log.tags.some((tag) => showsTag(text, tag));
   const entries = (await listed(context, resource.list, values.slice(0, -1), identity)) ?? [];
   const name = entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3)).find(isOurs);

@@ -42,7 +42,7 @@ export interface Sandbox {
   pm: {
     info: { requestId: string; requestName: string };
     environment: { name?: string; toObject(): Record<string, unknown> };
-    variables: { get(name: string): unknown; set(name: string, value: string): void; replaceIn(text: string): string };
+    variables: { get(name: string): unknown; replaceIn(text: string): string };
     request: SandboxRequest;
     response?: SandboxResponse;
     sendRequest(

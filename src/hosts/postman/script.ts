@@ -21,8 +21,6 @@ import type { Sandbox } from './sandbox.ts';
 
 // The collection's two entry points. `prepare` runs before each request, and each request's own test calls `judge`.
 
-/** Every script is handed every variable, so all that is remembered is in this one. */
-const STATE_VARIABLE = 'gatefive_state';
 const REGENERATE = 'Generate the collection again, and run it in Newman, the Postman CLI or Postman.';
 
 interface Memory {
@@ -31,9 +29,13 @@ interface Memory {
   operation?: { name: string; known: OperationState };
   /** The request that is under way. `edited` is its operation as the user has changed it. */
   pending?: { item: string; prepared: Prepared; sentAt: number; edited?: CheckInput['operation'] };
+  started?: true;
   /** Some check has passed or failed. */
   judged?: true;
 }
+
+/** It lasts as long as the sandbox, which is one run. In a variable, Newman would copy it for every script. */
+const memory: Memory = { run: newRunState() };
 
 /** A request's own `pm.test`. It is given what to add to the test's name, and the assertion. */
 type Test = (note: string, assertion: () => void) => void;
@@ -75,12 +77,12 @@ export function judge(sandbox: Sandbox, test: Test): void {
 /** Gives whether the request is to be sent. */
 async function prepareRequest(sandbox: Sandbox): Promise<boolean> {
   const { pm } = sandbox;
-  const stored = storedJson<Memory>(sandbox, STATE_VARIABLE);
-  const memory: Memory = { run: newRunState(), ...stored, pending: undefined };
+  memory.pending = undefined;
   const host = postmanHost(sandbox, memory.run);
-  const input = inputOf(sandbox, memory);
+  const input = inputOf(sandbox);
   const { api, operation, check } = input;
-  if (!stored && !host.runner) warnOfUnknownVariables(sandbox, api);
+  if (!memory.started && !host.runner) warnOfUnknownVariables(sandbox, api);
+  memory.started = true;
 
   let step: Prepared | Finished | undefined;
   let edited: CheckInput['operation'] | undefined;
@@ -106,11 +108,10 @@ async function prepareRequest(sandbox: Sandbox): Promise<boolean> {
   if (!step || 'result' in step) {
     const test: Test = (note, assertion) =>
       pm.test(`${check.scenario}: expects ${step?.result.expected}${note}`, assertion);
-    conclude(sandbox, host, memory, input, step, test, edited !== undefined);
+    conclude(sandbox, host, input, step, test, edited !== undefined);
     return false;
   }
   memory.pending = { item: pm.info.requestId, prepared: step, sentAt: host.now(), edited };
-  pm.variables.set(STATE_VARIABLE, JSON.stringify(memory));
   if (host.runner) chooseCertificate(sandbox, step.call.request);
   replaceRequest(sandbox, step.call.request);
   return true;
@@ -118,24 +119,25 @@ async function prepareRequest(sandbox: Sandbox): Promise<boolean> {
 
 async function judgeAnswer(sandbox: Sandbox, test: Test): Promise<void> {
   const { pm } = sandbox;
-  const { pending, ...memory } = storedJson<Memory>(sandbox, STATE_VARIABLE) as Memory;
+  const { pending } = memory;
+  memory.pending = undefined;
   if (pending?.item !== pm.info.requestId) throw new Error('The request was not prepared.');
   const host = postmanHost(sandbox, memory.run);
-  const input = inputOf(sandbox, memory);
+  const input = inputOf(sandbox);
   let answer = answerOf(pm.response, storedJson<TransportError>(sandbox, TRANSPORT_ERROR));
   // Stock Newman does not say why nothing answered. A read that failed at once is sent again, in case it met a reset.
   const { call } = pending.prepared;
   if (answer.status === 0 && !answer.error && call.form === 'read' && host.now() - pending.sentAt < 500)
     answer = await host.send(call.request);
   const finished = await finishCheck(host, withEdits(input, pending.edited), pending.prepared, answer);
-  conclude(sandbox, host, memory, input, finished, test, pending.edited !== undefined);
+  conclude(sandbox, host, input, finished, test, pending.edited !== undefined);
 }
 
 function metadataText({ pm }: Sandbox): string | undefined {
   return pm.request.headers.all().find(({ key }) => key === METADATA_HEADER)?.value ?? undefined;
 }
 
-function inputOf(sandbox: Sandbox, memory: Memory): CheckInput & { api: CollectionMetadata } {
+function inputOf(sandbox: Sandbox): CheckInput & { api: CollectionMetadata } {
   const api = storedJson<CollectionMetadata>(sandbox, COLLECTION_VARIABLE) as CollectionMetadata;
   const { operation, check } = JSON.parse(metadataText(sandbox) ?? '') as ItemMetadata;
   if (!api.specs[check.scenario]) throw new Error('The request is from another collection.');
@@ -154,7 +156,6 @@ function withEdits(input: CheckInput, edited: CheckInput['operation'] | undefine
 function conclude(
   sandbox: Sandbox,
   host: Host,
-  memory: Memory,
   input: CheckInput & { api: CollectionMetadata },
   finished: Finished | undefined,
   test: Test,
@@ -177,7 +178,6 @@ function conclude(
       'Check the waivers and the scenarios variable.',
     );
   }
-  sandbox.pm.variables.set(STATE_VARIABLE, JSON.stringify(memory));
 }
 
 function announce(

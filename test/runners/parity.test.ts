@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { FAULTS } from '../../src/mock/faults.ts';
+import { prepare, SET_UPS } from '../checks/set-ups.ts';
+import { currentCollection, EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from '../checks/users.ts';
 import { stockVerdicts } from '../support/processes.ts';
 import { runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
-import { prepare, SET_UPS } from './set-ups.ts';
-import { currentCollection, EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from './users.ts';
 
 // The direct runner, the Newman runner and stock Newman must agree, check by check. Other tests say what is right.
 

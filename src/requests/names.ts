@@ -2,10 +2,19 @@ import pluralize from 'pluralize';
 import type { Operation } from '../description/api.ts';
 import { wordsOf as wordListOf } from '../text/words.ts';
 
+/** A large description has few names, and asks for the words of each thousands of times. */
+const knownWords = new Map<string, string>();
+const MOST_KNOWN = 10_000;
+
 /** A parameter's or a field's name as lower-case words with a space between. */
 export function wordsOf(name: string): string {
+  let words = knownWords.get(name);
+  if (words !== undefined) return words;
   // A run of capitals stays with what follows it, so that `ETag` and `USERid` are each one word, as people mean them.
-  return wordListOf(name.replace(/(?<=[A-Z])[A-Z]+/g, (capitals) => capitals.toLowerCase())).join(' ');
+  words = wordListOf(name.replace(/(?<=[A-Z])[A-Z]+/g, (capitals) => capitals.toLowerCase())).join(' ');
+  if (knownWords.size === MOST_KNOWN) knownWords.clear();
+  knownWords.set(name, words);
+  return words;
 }
 
 export function isIdLike(name: string): boolean {

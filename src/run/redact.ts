@@ -15,18 +15,17 @@ type Mask = (text: string) => string;
 /** Results as they may be shown: secrets masked, served data left out, long texts cut, and curl commands added. */
 export function redact(judged: CheckResult[], secrets: Secrets): Result[] {
   for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
+  const shared = headerSharer();
   return judged.map(({ outcome: _, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];
     const mask: Mask = (text) => secrets.mask(text, limit);
-    const shown = ({ request, response }: Exchange): Exchange => ({
-      request: {
-        method: request.method,
-        url: mask(request.url),
-        headers: maskedHeaders(request.headers, mask),
-        body: request.body && mask(request.body),
-      },
-      response: response && maskedResponse(response.status < 400 ? withoutData(response) : response, mask),
-    });
+    const shown = ({ request, response }: Exchange): Exchange => {
+      const masked = response && maskedResponse(response.status < 400 ? withoutData(response) : response, mask);
+      if (masked) masked.headers = shared(masked.headers);
+      const headers = shared(maskedHeaders(request.headers, mask));
+      const body = request.body && mask(request.body);
+      return { request: { method: request.method, url: mask(request.url), headers, body }, response: masked };
+    };
     const isFinding = result.verdict === 'fail' || result.verdict === 'inconclusive';
     return {
       ...result,
@@ -40,6 +39,17 @@ export function redact(judged: CheckResult[], secrets: Secrets): Result[] {
       curl: exchange && secrets.curl(exchange.request),
     };
   });
+}
+
+/** An operation's calls repeat a few headers, which would otherwise be much of a large run's memory. */
+function headerSharer(): (headers: Header[]) => Header[] {
+  const known = new Map<string, Header>();
+  return (headers) =>
+    headers.map((header) => {
+      const line = `${header[0]}:${header[1]}`;
+      if (!known.has(line)) known.set(line, header);
+      return known.get(line) as Header;
+    });
 }
 
 /** A response may echo a cookie that only a later one sets, so the responses are masked again at the end of a run. */

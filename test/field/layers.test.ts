@@ -171,7 +171,7 @@ test("a parser's 400 to a direct call is not blamed on the backend's role check"
     isPentest(request) ? reply(403, { error: 'no' }) : soundGateway(request, forward);
   site.backend = (request, serve) => (request.json === undefined ? BAD_BODY : soundBackend(request, serve));
   const run = await runSite(site, {}, { operations: ['POST **'] });
-  expect(resultOf(run, 'pentest-only').verdict).not.toBe('fail');
+  expect(resultOf(run, 'pentest-only')).toMatchObject({ verdict: 'inconclusive', finding: { layer: 'gateway' } });
 });
 
 test('a missing role check is not offered the line that would hide it', async () => {

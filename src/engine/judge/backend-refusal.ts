@@ -74,8 +74,8 @@ function* confirmLayer(evidence: Evidence): Deciding<Judgement> {
   if (!direct) return gatewayRefused() ?? doubt(noControl(evidence));
   if (isServed(direct.answer, operation) || rejectsRequest(direct.answer)) {
     if (!(yield* provesAccess(evidence, direct))) return gatewayRefused() ?? doubt(noControl(evidence));
-    // A backend that answers everyone so has not looked at the token, and did not give the 403 to this same request.
-    if (rejectsBody(direct.answer) && rejectsBody((yield 'anonymousDirect')?.answer ?? answer))
+    // A parser may come before the role check, so this blames no backend. But the 403 to the same request was not its own.
+    if (direct.form === 'harmless' && operation.write?.wellFormed && rejectsBody(direct.answer))
       return gatewayRefused() ?? notTheBackends(evidence);
     const title = isServed(direct.answer, operation)
       ? `The backend accepted ${spec.subject} when called directly: only the gateway refuses it.`

@@ -82,7 +82,10 @@ test.each(['1/4', '2/4', '3/4', '4/4'])(
       Object.entries(other).flatMap(([path, records]) =>
         records.filter((record) => !one[path].includes(record)).map((record) => `${path} ${record}`),
       );
-    expect(report.results.filter(({ scenario, status }) => scenario === 'success' && status === 201)).not.toEqual([]);
+    // Only a real write passes as confirmed.
+    const isRealWrite = ({ operation, scenario, verdict, unconfirmed }) =>
+      !operation.startsWith('GET ') && scenario === 'success' && verdict === 'pass' && unconfirmed.length === 0;
+    expect(report.results.filter(isRealWrite)).not.toEqual([]);
     expect(missingFrom(after, before)).toEqual([]);
     // Gitea keeps a file's commit and a release's tag as side effects, of which no answer tells.
     const added = missingFrom(before, after).filter((record) => !/^\S+\/(commits|tags) /.test(record));

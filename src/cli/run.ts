@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { InferredOptionTypes } from 'yargs';
 import { GatefiveError } from '../errors.ts';
 import type { RunOptions } from '../run/options.ts';
@@ -41,8 +40,6 @@ export const runCommand: Command<typeof FLAGS> = {
   },
   async run(flags, [description]) {
     const options = runOptions(description, flags);
-    // The direct runner makes garbage so fast that V8 would let the heap grow to several times what is in use.
-    if (flags.runner === 'direct') setFlagsFromString('--heap-growing-percent=30');
     const { estateFor } = await import('./estate.ts');
     const estate = await estateFor(options, flags.api);
     if (flags['dry-run']) return (await import('./dry-run.ts')).dryRun(options, estate);

@@ -7,9 +7,9 @@ export const headerName = z.string().regex(HTTP_NAME, 'not a valid header name')
 const path = z.string().startsWith('/', 'must start with /');
 const status = z.int().min(200).max(599);
 
-const expect = z
-  .record(name, z.union([status, z.array(status).min(1)], 'must be a status or a list of statuses'))
-  .describe('Expected statuses by scenario id, in place of the usual ones.');
+const statuses = z.union([status, z.array(status).min(1)], 'must be a status or a list of statuses');
+
+const expect = z.record(name, statuses).describe('Expected statuses by scenario id, in place of the usual ones.');
 
 const resource = z.strictObject({
   create: name.optional().describe('The operation that creates the resource.'),
@@ -28,9 +28,9 @@ const operation = z.strictObject({
     .optional()
     .describe('Who may call it: a token with a role (default), any valid token, the key alone, or anyone.'),
   ownership: z
-    .enum(['owned', 'shared'])
+    .enum(['owned', 'tenant', 'shared'])
     .optional()
-    .describe('Whether its records belong to one user. Default: worked out from what two users can see.'),
+    .describe('Who may reach its records: one user, the users of one tenant, or everyone who may call it.'),
   send: z
     .enum(['refusals'])
     .optional()
@@ -39,6 +39,10 @@ const operation = z.strictObject({
   body: z.unknown().optional().describe('Laid over the generated body. {{variables}} work.'),
   expect: expect.optional(),
   changesNothing: z.boolean().optional().describe('true for a POST that only reads; false for a GET that writes.'),
+  bodyRewritten: z
+    .boolean()
+    .optional()
+    .describe('true where the gateway rewrites the body, so that one which cannot be parsed is not harmless.'),
   resources: z.record(name, resource).optional().describe('By path parameter: where its ids come from.'),
 });
 
@@ -48,6 +52,50 @@ const waiver = z.strictObject({
   environments: names.optional().describe("Globs on the environment's name. Default: all."),
   until: z.iso.date('must be a date, such as 2027-03-31').optional().describe('The last day (UTC) on which it holds.'),
   reason: z.string('a waiver needs a reason').trim().min(1, 'a waiver needs a reason'),
+});
+
+const request = z.string().regex(/^[A-Za-z]+ +\/\S*$/, 'must be a method and a path, such as GET /debug/config');
+
+const token = z.strictObject({
+  cookie: headerName.optional().describe('The cookie that carries the token.'),
+  header: headerName.optional().describe('The header that carries the token. Default: Authorization.'),
+  prefix: z
+    .string()
+    .optional()
+    .describe('What stands before the token. Default: "Bearer " in Authorization, else nothing.'),
+});
+
+const login = z.strictObject({
+  request: request.describe('The sign-in, as a method and a public path. It is sent with the subscription key.'),
+  body: z
+    .unknown()
+    .optional()
+    .describe('What it sends. {{username}} and {{password}} stand for those of the identity.'),
+  token: name
+    .optional()
+    .describe("The answer's field that holds the token. Default: the cookie that token.cookie names."),
+  headers: z
+    .record(headerName, name)
+    .optional()
+    .describe('More headers for that identity, each from a field of the answer.'),
+});
+
+const check = z.strictObject({
+  operations: names.min(1).optional().describe('Globs on the operations that it is sent to.'),
+  request: request
+    .optional()
+    .describe('In place of operations: a method and a public path that the description lacks.'),
+  as: name.optional().describe('The identity that sends it, or nobody. Default: valid.'),
+  to: z.enum(['gateway', 'backend']).optional().describe('Where it is sent. Default: gateway.'),
+  parameters: parameters.optional().describe('Values by parameter name. {{variables}} work.'),
+  headers: z
+    .record(headerName, z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe('More headers. {{variables}} work.'),
+  body: z.unknown().optional().describe('Laid over the generated body. {{variables}} work.'),
+  expect: statuses.optional().describe('The status, or a list of statuses. Default: any 2xx.'),
+  absent: names.optional().describe('JSON fields that the answer must not have, at any depth.'),
+  present: names.optional().describe('JSON fields that the answer must have, at any depth.'),
 });
 
 const lint = z.strictObject({
@@ -67,6 +115,11 @@ export const configSchema = z.strictObject({
   description: name.optional().describe('The OpenAPI description: a path relative to this file, or a URL.'),
   name: name.optional().describe("Names the collection's file. Default: from the API's title."),
   extended: z.boolean().optional().describe('Add the extended scenarios.'),
+  require: names
+    .optional()
+    .describe('Globs of scenarios. A skip of one that the config does not excuse is inconclusive.'),
+  token: token.optional().describe('Where a request carries its token.'),
+  login: login.optional().describe('How an identity with a username and a password, and no client_id, signs in.'),
   gateway: z
     .strictObject({
       key: z.enum(['none']).optional().describe('none: this API has no subscription key.'),
@@ -77,6 +130,10 @@ export const configSchema = z.strictObject({
       keyHeader: headerName.optional().describe("The subscription key's header."),
       keyQuery: name.optional().describe('Send the subscription key in this query parameter instead.'),
       message: name.optional().describe('The message with which the gateway refuses a token.'),
+      identityHeaders: z
+        .array(headerName)
+        .optional()
+        .describe('More headers in which claimed-identity names the owner.'),
     })
     .optional(),
   backend: z
@@ -94,6 +151,10 @@ export const configSchema = z.strictObject({
         .union([name, names.min(1)], 'must be a claim or a list of claims')
         .optional()
         .describe("Where a token holds its roles: a claim's name or a dotted path. Default: the usual claims."),
+      names: z
+        .record(name, name)
+        .optional()
+        .describe('Readable names for roles, each with the role as tokens hold it.'),
       byMethod: z
         .record(z.string().regex(/^[A-Za-z]+$/, 'not an HTTP method'), names)
         .optional()
@@ -106,6 +167,10 @@ export const configSchema = z.strictObject({
     .record(name, operation)
     .optional()
     .describe('By operationId, as "GET /users/v2", or by a glob such as "* /admin/**".'),
+  checks: z
+    .record(name, check)
+    .optional()
+    .describe('Your own checks, by name. Each runs as the scenario check:<name>.'),
   waivers: z.array(waiver).optional().describe('Checks that are not sent, and are reported as skipped.'),
   baseline: name.optional().describe('The file of known failures, relative to this file.'),
   lint: lint.optional(),
@@ -122,3 +187,4 @@ export type Config = z.infer<typeof configSchema> & {
   defaults?: Config;
 };
 export type OperationConfig = z.infer<typeof operation>;
+export type OwnCheck = z.infer<typeof check>;

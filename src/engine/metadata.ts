@@ -152,7 +152,7 @@ export interface OperationMetadata extends Endpoint {
   declaredPublic?: true;
   /** The config's `send: refusals`. */
   refusalsOnly?: true;
-  ownership?: 'owned' | 'shared';
+  ownership?: 'owned' | 'tenant' | 'shared';
   /** For a read: the records that it lists. */
   lists?: Resource;
   /** Its check that makes a valid call, if that is in the plan. */

@@ -23,6 +23,7 @@ const fix = z.discriminatedUnion('kind', [
   object({ kind: z.literal('parameter'), names: texts }),
   object({ kind: z.literal('access'), access: z.enum(['public', 'key-only', 'signed-in']) }),
   object({ kind: z.literal('send-refusals') }),
+  object({ kind: z.literal('ownership'), key: text }),
   object({ kind: z.literal('setting'), path: texts.min(1), value: z.union([text, z.record(text, text)]) }),
 ]);
 
@@ -34,9 +35,19 @@ const result = object({
   reason: text,
   unconfirmed: texts.describe('What a pass could not show, each with the way to show it.'),
   expected: text.describe('The answer that would pass, in words.'),
-  finding: object({ cause: text, title: text, layer: z.enum(['gateway', 'backend', 'setup', 'network']), remedy: text })
+  finding: object({
+    cause: text,
+    title: text,
+    layer: z.enum(['gateway', 'backend', 'setup', 'network']),
+    remedy: text,
+    consequence: text.optional().describe("What a failure means, in place of its scenario's consequence."),
+  })
     .optional()
     .describe('Why the check failed or was inconclusive.'),
+  skipCause: z
+    .enum(['waived', 'excused', 'shared', 'unsafe', 'lacking', 'no-case'])
+    .optional()
+    .describe('Why the check was skipped.'),
   fix: fix.optional().describe('A change to the config that would settle it, if the API is meant to answer so.'),
   known: z.literal(true).optional().describe('The baseline lists it, so it does not decide the exit code.'),
   mayHaveChanged: text.optional().describe('Set when the check may have changed data that is still there.'),
@@ -87,7 +98,9 @@ export const reportSchema = object({
   allOperations: object({ count, sha256: text })
     .optional()
     .describe('All operations, selected or not: how many, and a hash of them and of what the config excuses.'),
-  scenarios: z.array(object({ id: text, title: text, consequence: text, owasp: text, cwe: text })),
+  scenarios: z.array(
+    object({ id: text, title: text, proves: text.optional(), consequence: text, owasp: text, cwe: text }),
+  ),
   operations: z.array(
     object({
       name: text,

@@ -41,7 +41,23 @@ export interface Finding {
   title: string;
   layer: Layer;
   remedy: string;
+  /** What a failure means, where what was seen does not bear out its scenario's consequence. */
+  consequence?: string;
 }
+
+/** Why a check was skipped. */
+export type SkipCause =
+  | 'waived'
+  /** The config's `access`, `gateway.key` or `send` says that it does not apply. */
+  | 'excused'
+  /** The config says that the records are shared. */
+  | 'shared'
+  /** It could not be sent without the risk of harm. */
+  | 'unsafe'
+  /** It lacks an identity, a variable or a record. The reason says which. */
+  | 'lacking'
+  /** The operation has nothing that the scenario could try. */
+  | 'no-case';
 
 /** A change to the config that would settle a result, if the API is meant to answer as it did. */
 export type Fix =
@@ -50,6 +66,8 @@ export type Fix =
   | { kind: 'parameter'; names: string[] }
   | { kind: 'access'; access: 'public' | 'key-only' | 'signed-in' }
   | { kind: 'send-refusals' }
+  /** Only the user can say who owns these records. `key` is a key of the config's `operations` that covers them. */
+  | { kind: 'ownership'; key: string }
   /** Any other key, such as `['gateway', 'vendor']`. */
   | { kind: 'setting'; path: string[]; value: string | Record<string, string> };
 
@@ -66,6 +84,7 @@ export interface Result {
   /** The answer that would pass, in words. */
   expected: string;
   finding?: Finding;
+  skipCause?: SkipCause;
   fix?: Fix;
   /** The baseline lists this failure or inconclusive result, so it does not decide the exit code. */
   known?: true;
@@ -102,6 +121,8 @@ export interface ReportedOperation {
 export interface ReportedScenario {
   id: string;
   title: string;
+  /** What a pass shows. */
+  proves?: string;
   /** What a failure means. */
   consequence: string;
   owasp: string;

@@ -264,5 +264,6 @@ async function wasChanged(
 
 /** A record that was found is private already, since the peer's list lacks it. */
 async function ownershipFor(context: Context, owner: string, peer: string, tags: string[]): Promise<Ownership> {
+  if (context.operation.ownership === 'tenant') return 'shared';
   return context.operation.ownership ?? (tags.length > 0 ? inferOwnership(context, owner, peer) : 'owned');
 }

@@ -7,6 +7,8 @@ export interface Api {
   source: string;
   /** SHA-256 of the main file's text, in hex. */
   hash(): string;
+  /** The names of its schemas' properties, in lower case. */
+  fieldNames(): ReadonlySet<string>;
   /** Server URLs with their variables filled in. Nothing is ever sent to them. */
   servers: { url: string; description?: string }[];
   /** Where the description says that the gateway's key goes. `passedOver` names API keys that are not evidently that. */

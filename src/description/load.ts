@@ -4,6 +4,7 @@ import { GatefiveError } from '../errors.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Api } from './api.ts';
 import { type OpenOptions, openDocuments } from './documents.ts';
+import { fieldNamesIn } from './field-names.ts';
 import { readKeys } from './keys.ts';
 import { readOperations } from './operations.ts';
 import type { RawDescription } from './raw.ts';
@@ -28,10 +29,12 @@ export async function loadDescription(source: string | OpenAPI.Document, options
       remedy: 'Export the description again, with its paths.',
     });
   }
+  let fieldNames: Set<string> | undefined;
   return {
     title: asText(asObject(references.tryResolve(data.info)).title)?.trim() || 'API',
     source: root.file,
     hash: () => createHash('sha256').update(root.text).digest('hex'),
+    fieldNames: () => (fieldNames ??= fieldNamesIn(documents.all())),
     servers,
     keys: readKeys(data, references, warn),
     operations,

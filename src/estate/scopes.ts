@@ -3,7 +3,7 @@ import { configVariables } from '../postman/variables.ts';
 import { expanded } from '../run/environment.ts';
 import { type RunOptions, verifyOptions } from '../run/options.ts';
 import { type Scope, scopeOf } from '../run/scope.ts';
-import { knownVariables } from '../run/warnings.ts';
+import { knownVariables } from '../run/variables.ts';
 import type { Estate, Member } from './estate.ts';
 import type { EstatePlans } from './plans.ts';
 import { environmentOfApi, prefixOf } from './variables.ts';

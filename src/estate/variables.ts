@@ -1,6 +1,6 @@
 import { type Environment, processName } from '../config/environment.ts';
 import { VARIABLE } from '../requests/variables.ts';
-import { isRoleVariable } from '../run/warnings.ts';
+import type { KnownVariables } from '../run/variables.ts';
 
 /** Limits that the command line sets for the whole run. An API's own value in a file must not loosen them. */
 const LIMITS = ['writes', 'rate_limit'];
@@ -10,7 +10,7 @@ interface Reader {
   /** The prefixes of all of the estate's APIs. */
   prefixes: Set<string>;
   /** The names that mean something to this API. */
-  known: string[];
+  known: KnownVariables;
   /** The variables of the command line. */
   given: Record<string, string>;
 }
@@ -21,13 +21,12 @@ export function prefixOf(slug: string): string {
 
 /** The estate's environment as one API sees it: `<slug>_<name>` is its `<name>`, and other APIs' variables are set aside. */
 export function environmentOfApi(shared: Environment, { slug, prefixes, known, given }: Reader): Environment {
-  const names = new Set(known);
-  const isKnown = (name: string): boolean => names.has(name) || isRoleVariable(name);
+  const { names, has: isKnown } = known;
   // A process variable has no case, and no other sign than the underscore.
   const spelt = (name: string): string =>
     isKnown(name) || shared.variables.has(name)
       ? name
-      : ([...known, ...shared.variables.keys()].find((other) => processName(other) === processName(name)) ?? name);
+      : ([...names, ...shared.variables.keys()].find((other) => processName(other) === processName(name)) ?? name);
   const own = new Map<string, string>();
   const common = new Map<string, string>();
   const foreign = new Map<string, string>();

@@ -1,26 +1,28 @@
 import type { CheckResult } from '../engine/judgement.ts';
-import type { Exchange, Fix, Header, ReceivedResponse, Result } from '../result/result.ts';
-import { bodyShape } from '../result/shape.ts';
+import { keptOf, type SeenResponse } from '../result/kept.ts';
+import type { Control, Exchange, Fix, Header, ReceivedResponse, Result } from '../result/result.ts';
+import type { FieldNames } from '../result/shape.ts';
 import type { Secrets } from './secrets.ts';
 
 /** How much of a text a report keeps. A pass needs less evidence, and there are many more of them. */
 const KEPT = { pass: 500, other: 4000 };
 
-/** The headers of a served response that tell how it travelled. Any other may hold data, or a new token. */
-const TRANSPORT_HEADER =
-  /^(content-(type|length|encoding|language)|transfer-encoding|connection|keep-alive|date|server|x-powered-by|via|allow|vary|age|expires|pragma|cache-control|(x-|cf-)?cache(-status)?|retry-after|[\w-]*(request|correlation|trace)-?id)$/i;
-
 type Mask = (text: string) => string;
 
-/** Results as they may be shown: secrets masked, served data left out, long texts cut, and curl commands added. */
-export function redact(judged: CheckResult[], secrets: Secrets): Result[] {
+type Seen<Call> = Call & { response?: SeenResponse };
+
+/** A result as the engine gives it, with whole responses. */
+export type SeenResult = CheckResult & { exchange?: Seen<Exchange>; controls?: Seen<Control>[] };
+
+/** Results as they may be shown: secrets masked, data left out, long texts cut, and curl commands added. */
+export function redact(judged: SeenResult[], secrets: Secrets, names: FieldNames): Result[] {
   for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
   const shared = headerSharer();
-  return judged.map(({ outcome: _, exchange, controls, fix, ...result }): Result => {
+  return judged.map(({ outcome, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];
     const mask: Mask = (text) => secrets.mask(text, limit);
-    const shown = ({ request, response }: Exchange): Exchange => {
-      const masked = response && maskedResponse(response.status < 400 ? withoutData(response) : response, mask);
+    const shown = ({ request, response }: Seen<Exchange>, refused = false): Exchange => {
+      const masked = response && maskedResponse(keptOf(response, { names, mask, refused }), mask);
       if (masked) masked.headers = shared(masked.headers);
       const headers = shared(maskedHeaders(request.headers, mask));
       const body = request.body && mask(request.body);
@@ -30,7 +32,7 @@ export function redact(judged: CheckResult[], secrets: Secrets): Result[] {
     return {
       ...result,
       fix: fix && safeFix(fix, secrets),
-      exchange: exchange && shown(exchange),
+      exchange: exchange && shown(exchange, outcome === 'refused'),
       controls: controls?.map((control) => ({
         purpose: control.purpose,
         ...shown(control),
@@ -62,16 +64,6 @@ export function maskLateCookies(results: Result[], secrets: Secrets): void {
 
 function callsOf({ exchange, controls = [] }: Pick<Result, 'exchange' | 'controls'>): Exchange[] {
   return exchange ? [exchange, ...controls] : controls;
-}
-
-/** No list of secrets can know what an API serves, so none of it is kept. A redirect may carry a signed address. */
-function withoutData({ status, statusText, headers, body }: ReceivedResponse): ReceivedResponse {
-  const kept = ([name, value]: Header): Header => {
-    if (TRANSPORT_HEADER.test(name)) return [name, value];
-    const isRedirect = status >= 300 && /^location$/i.test(name);
-    return [name, isRedirect ? value.replace(/([?#;]).*/s, '$1[not kept]').replace(/\/\/[^/]*@/, '//') : '[not kept]'];
-  };
-  return { status, statusText, headers: headers.map(kept), body: bodyShape(body) };
 }
 
 function maskedResponse({ status, statusText, headers, body }: ReceivedResponse, mask: Mask): ReceivedResponse {

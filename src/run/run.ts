@@ -56,7 +56,7 @@ export async function runScope(scope: Scope, options: RunOptions, session: Sessi
       else leftovers.delete(event.resource);
     },
     onOperation(planned, judged) {
-      const shown = redact(completed(plan, api, planned, judged, signal.aborted), secrets);
+      const shown = redact(completed(plan, api, planned, judged, signal.aborted), secrets, plan.api.fieldNames());
       results.set(planned, shown);
       onEvent?.({ type: 'operation', operation: planned.operation.name, results: shown });
     },

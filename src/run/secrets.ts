@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { bareToken } from '../engine/prepare/tokens.ts';
 import { Masker } from '../result/mask.ts';
 import type { Exchange, SentRequest } from '../result/result.ts';
@@ -5,13 +6,19 @@ import { curlWriter } from './curl.ts';
 import type { RunEnvironment } from './environment.ts';
 import { isProvider } from './federation.ts';
 
+const require = createRequire(import.meta.url);
+
 const SECRET_NAME = /(key|secret|token|assertion|passphrase|password)$/i;
-const SECRET_FIELD = /secret|passw|pwd|credential|(key|token|assertion|passphrase|code|verifier|otp|pin)$/i;
+const ADDRESS_NAME = /(^|_)(base|backend|token)_url$/;
+const SECRET_FIELD =
+  /secret|passw|pwd|credential|(sig|signature|auth|key|token|assertion|passphrase|code|verifier|otp|pin)$/i;
 const SECRET_COOKIE = /sess|sid|auth|token|key|secret|[cx]srf/i;
 /** The last two are what is sent for a required cookie that has no real value. */
 const ORDINARY_VALUE = /^(true|false|null|none|deleted|string|example)$/i;
 /** A shorter value of a header or a cookie, such as "true", is no secret, and would be masked wherever it stands. */
 const SHORTEST_UNNAMED = 8;
+/** The same for a query, whose ordinary values, such as dates, are longer. */
+const SHORTEST_UNNAMED_FIELD = 16;
 
 /** Every secret of a run, by the name of its variable. */
 export class Secrets {
@@ -49,10 +56,29 @@ export class Secrets {
     const { HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy } = process.env;
     for (const name of ['ACTIONS_ID_TOKEN_REQUEST_TOKEN', 'SYSTEM_ACCESSTOKEN'])
       this.#masker.add('ci_token', process.env[name] ?? '');
-    const targets = ['base_url', 'backend_url', 'token_url'].map((name) => get(name));
-    for (const url of [...targets, proxy, HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy]) {
-      this.add('url_password', /\/\/[^/:]*:([^/]*)@/.exec(url ?? '')?.[1]);
+    for (const url of [proxy, HTTP_PROXY, HTTPS_PROXY, http_proxy, https_proxy]) this.#addLogin(url ?? '');
+    const addresses = [...[...variables.keys()].map((name) => [name, get(name)]), ...(foreign ?? [])];
+    for (const [name = '', url = ''] of addresses) {
+      if (!ADDRESS_NAME.test(name)) continue;
+      this.#addLogin(url);
+      this.#addQuery(name, url);
     }
+  }
+
+  #addLogin(url: string): void {
+    const [, user = '', password] = /\/\/([^/:]*)(?::([^/]*))?@/.exec(url) ?? [];
+    // A user with no password is a token.
+    this.add('url_password', password || (user.length >= SHORTEST_UNNAMED ? user : undefined));
+  }
+
+  /** Azure hands out addresses that end in their key: `?code=` or `?subscription-key=`. */
+  #addQuery(name: string, url: string): void {
+    const query = /[?#](.*)/s.exec(url)?.[1] ?? '';
+    for (const [field, value] of new URLSearchParams(query.replaceAll('#', '&'))) {
+      if (SECRET_FIELD.test(field) || value.length >= SHORTEST_UNNAMED_FIELD) this.#masker.add(`${name}_query`, value);
+    }
+    // A report shows the API's addresses, where any field may be the key. An issuer's `api-version=1.0` is no secret.
+    if (!name.endsWith('token_url')) this.#masker.add(`${name}_query`, query);
   }
 
   add(name: string, value: string | undefined): void {
@@ -70,9 +96,8 @@ export class Secrets {
     }
     for (const [header, list] of response?.headers ?? []) {
       if (!/^set-cookie2?$/i.test(header)) continue;
-      // Some clients join several cookies with commas. What follows a semicolon is an attribute.
-      const pairs = list.split(/\n|,\s+(?=[^\s;,=]+=)/).map((cookie) => cookie.replace(/;.*/, ''));
-      for (const [, value] of secretCookies(pairs, request)) {
+      // Some clients join several cookies with commas.
+      for (const [, value] of secretCookies(list.split(/\n|,\s+(?=[^\s;,=]+=)/), request)) {
         this.#masker.add('cookie', value);
         this.hasCookies = true;
       }
@@ -105,9 +130,12 @@ function partsOf(value: string): string[] {
   return [token, password, ...Array.from(value.matchAll(/[\w-]=\s*"?([^\s",;]+)/g), ([, part = '']) => part)];
 }
 
-function secretCookies(pairs: string[], { url }: SentRequest): [name: string, value: string][] {
-  return pairs.flatMap((pair): [string, string][] => {
-    const [, name = '', value = ''] = /^\s*(?:([^=]*)=)?\s*"?(.*?)"?\s*$/s.exec(pair) ?? [];
+function secretCookies(cookies: string[], { url }: SentRequest): [name: string, value: string][] {
+  // It is slow to load, and most runs see no cookie.
+  const { parseCookie }: typeof import('undici') = require('undici');
+  return cookies.flatMap((cookie): [string, string][] => {
+    const { name = '', value: quoted = '' } = parseCookie(cookie) ?? {};
+    const value = quoted.replace(/^"(.*)"$/s, '$1');
     if (ORDINARY_VALUE.test(value)) return [];
     if (SECRET_COOKIE.test(name)) return [[name, value]];
     // A cookie such as `return_to` only repeats the address that was asked for.

@@ -94,6 +94,7 @@ test.each([
 ])('%s with %j has %s: %j', (slug, values, name, wanted) => {
   const prefixes = new Set(['orders', 'orders-v2', 'orders-backend', 'backend'].map(prefixOf));
   const shared = { variables: new Map(Object.entries(values)), secret: new Set() };
-  const known = ['backend_url', 'base_path', 'tenantId'];
+  const names = ['backend_url', 'base_path', 'tenantId'];
+  const known = { names, has: (other) => names.includes(other) };
   expect(environmentOfApi(shared, { slug, prefixes, known, given: {} }).variables.get(name)).toBe(wanted);
 });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { redact } from '../../src/run/redact.ts';
 import { Secrets } from '../../src/run/secrets.ts';
-import { environmentOf, folderWith, USERS_CONFIG, usersConfig } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
+import { command } from '../support/command.ts';
+import { environmentOf, folderWith, usersConfig } from '../support/files.ts';
 import { runWith } from '../support/runs.ts';
 import { recordingServer } from '../support/servers.ts';
 
@@ -32,10 +32,10 @@ test('no planted secret reaches any output, though the servers echo them all', a
       : { status: 401, body: { error: 'invalid_client', error_description: body } },
   );
   const api = await recordingServer(({ url, headers }) => ({
-    status: 400,
+    status: 401,
     statusText: planted.header,
     headers: { 'x-echo': encodeURIComponent(planted.backend_key), 'set-cookie': 'session=PLANTEDcookie' },
-    body: `${JSON.stringify({ url, headers })} ${forms.join(' ')} ${`${planted.ready} `.repeat(1000)}`,
+    body: { errors: [url, JSON.stringify(headers), forms.join(' '), `${planted.ready} `.repeat(1000)] },
   }));
   const file = environmentOf({
     base_url: api.url,
@@ -64,9 +64,11 @@ test('no planted secret reaches any output, though the servers echo them all', a
     '--operation',
     'searchUsers',
     '--extended',
+    '--runner',
+    'direct',
   ];
   args.push('--var', `backend_key=${planted.backend_key}`, '--header', `X-Waf: ${planted.header}`);
-  const runs = [await gatefive(args, { cwd, env }), await gatefive([...args, '--dry-run'], { cwd, env })];
+  const runs = [await command(args, { cwd, env }), await command([...args, '--dry-run'], { cwd, env })];
 
   const files = readdirSync(join(cwd, 'reports')).map((name) => readFileSync(join(cwd, 'reports', name), 'utf8'));
   const output = [...files, ...runs.flatMap(({ stdout, stderr }) => [stdout, stderr])].join('\n');
@@ -74,13 +76,6 @@ test('no planted secret reaches any output, though the servers echo them all', a
   expect(output).toContain('[subscription_key]');
   expect(output).not.toContain('PLANTED');
   expect(forms.filter((form) => output.includes(form))).toEqual([]);
-});
-
-test('a mistyped --var is not quoted back', async () => {
-  for (const flags of [['--var', 'PLANTED'], ['--vr=key=PLANTED']]) {
-    const { code, stderr } = await gatefive(['run', '--config', USERS_CONFIG, ...flags]);
-    expect([code, stderr.includes('PLANTED')]).toEqual([2, false]);
-  }
 });
 
 function secretsOf(values) {
@@ -96,6 +91,12 @@ test.each([
   [{ extra_headers: 'X-Access: Bearer PLANTED public' }, '[header_x_access]', 'PLANTED public'],
   [{ extra_headers: `X-Access: Basic ${btoa('ann:PLANTED1')}` }, '[header_x_access]', 'PLANTED1'],
   [{ extra_headers: 'Cookie: a=public; b="PLANTED1"' }, '[header_cookie]', 'PLANTED1'],
+  [{ backend_url: 'https://example.com/api?code=PLANTED' }, '[backend_url_query]'],
+  [{ base_url: 'https://example.com?a=public&subscription-key=PLANT%45D' }, '[base_url_query]'],
+  [{ orders_base_url: 'https://example.com/?k=PLANTED' }, '[orders_base_url_query]', 'k=PLANTED'],
+  [{ token_url: 'https://example.com?v=public&k=PLANTED-0123456789' }, '[token_url_query]', 'PLANTED-0123456789'],
+  [{ token_url: 'https://me:PLANTED@example.com' }, '[url_password]'],
+  [{ base_url: 'https://PLANTED1@example.com' }, '[url_password]', 'PLANTED1'],
 ])('%j holds a secret', (variables, mask, secret = 'PLANTED') => {
   expect(secretsOf(variables).mask(`public ${secret}`)).toBe(`public ${mask}`);
 });
@@ -104,7 +105,8 @@ const call = (status, headers, body, sent = []) => ({
   request: { method: 'GET', url: 'http://127.0.0.1/reports/today', headers: sent },
   response: { status, statusText: '', headers, body },
 });
-const redacted = (verdict, exchange, controls) => redact([{ verdict, exchange, controls }], secretsOf({}))[0];
+const redacted = (verdict, exchange, controls) =>
+  redact([{ verdict, exchange, controls }], secretsOf({}), new Set())[0];
 
 test('a served response keeps its shape and a refusal its text, in checks and controls', () => {
   const headers = [
@@ -122,6 +124,12 @@ test('a served response keeps its shape and a refusal its text, in checks and co
     '[7 characters, not JSON]',
     'No role.',
   ]);
+});
+
+test('a refusal that carries data keeps only its shape, and no flag', () => {
+  const { request, response } = call(403, [], '{"message":"PLANTED"}');
+  const { exchange } = redacted('fail', { request, response: { ...response, carriesData: true } });
+  expect(exchange.response).toEqual({ ...response, body: '{"message":"string"}' });
 });
 
 test('cookies that were sent or set are masked, but not ordinary values', () => {

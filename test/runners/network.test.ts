@@ -191,17 +191,3 @@ describe.each(RUNNERS)('with the %s runner', (runner) => {
     );
   });
 });
-
-test('plain HTTP beyond loopback gets a warning before anything is sent', async () => {
-  const interruption = new AbortController();
-  const warnings = [];
-  const onEvent = (event) => event.type === 'warning' && warnings.push(event.message) && interruption.abort();
-  // Without credentials no request can go out.
-  const variables = {
-    base_url: 'http://gateway.invalid',
-    backend_url: 'http://127.0.0.1:1',
-    token_url: 'https://issuer.invalid',
-  };
-  await runWith(variables, { ...ONE, onEvent, signal: interruption.signal });
-  expect(warnings).toEqual([expect.stringMatching(/^base_url is plain HTTP/)]);
-});

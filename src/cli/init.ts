@@ -1,4 +1,6 @@
 import { PIPELINES } from '../init/pipelines.ts';
+import { listed } from '../text/counting.ts';
+import { groupBy } from '../text/lists.ts';
 import { type Command, oneOf, text } from './command.ts';
 import { SOURCE_FLAGS } from './flags.ts';
 import { say, warnAll } from './output.ts';
@@ -27,8 +29,8 @@ export const initCommand: Command<typeof FLAGS> = {
     const { init } = await import('../init/init.ts');
     const { written, kept, ignored, warnings, unsettled, steps } = await init(description, { apim, ci, allowRefs });
     warnAll(warnings);
-    for (const file of written) say(`Wrote ${file}`);
-    for (const file of kept) say(`Kept ${file}, which already exists`);
+    for (const files of byKind(written)) say(`Wrote ${files}`);
+    for (const files of byKind(kept)) say(`Kept the existing ${files}`);
     if (ignored.length > 0) say(`Added to .gitignore: ${ignored.join(' ')}`);
     if (unsettled.length > 0) say('\nThe policies do not settle these:');
     for (const point of unsettled) say(`- ${point}`);
@@ -36,3 +38,9 @@ export const initCommand: Command<typeof FLAGS> = {
     for (const [index, step] of steps.entries()) say(`${index + 1}. ${step.replaceAll('\n', '\n   ')}`);
   },
 };
+
+/** An estate has a config, a collection and a baseline for each API. Each kind gets one line. */
+function byKind(files: string[]): string[] {
+  const kinds = groupBy(files, (file) => file.replace(/^.*(\/|(?=\.postman_))/, ''));
+  return [...kinds.values()].map((ofKind) => listed(ofKind, 3));
+}

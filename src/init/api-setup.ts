@@ -6,16 +6,18 @@ import { validateConfig } from '../config/validate.ts';
 import type { Api } from '../description/api.ts';
 import { GatefiveError } from '../errors.ts';
 import { parseData } from '../files/parse.ts';
-import { type Variable, variablesOf } from '../postman/variables.ts';
+import { identitiesOf, type Variable, variablesOf } from '../postman/variables.ts';
 import { makePlan, type Plan } from '../scenarios/plan.ts';
 import { isWebAddress } from '../text/http.ts';
+import { groupBy } from '../text/lists.ts';
+import type { Notice } from './apim/notes.ts';
 import type { Policies } from './apim/policies.ts';
 import { BASELINE } from './ci.ts';
 import { configText, pruned, schemaAddress } from './config-text.ts';
 import { type Deployment, deploymentsOf } from './environments.ts';
-import { configSteps, keyPlaceOf, suggestionSteps } from './next-steps.ts';
+import { withPrefix } from './notice-text.ts';
 import { pathFrom } from './repository.ts';
-import { suggestionsFor } from './suggestions.ts';
+import { type Suggestions, suggestionsFor } from './suggestions.ts';
 
 export interface ApiSource {
   api: Api;
@@ -26,6 +28,8 @@ export interface ApiSource {
   folder: string;
   name: string;
   hasPipeline: boolean;
+  /** In an estate, what stands before the names of this API's own variables. */
+  prefix?: string;
 }
 
 /** One API's config, and what the files that it shares with others need to know. */
@@ -38,10 +42,12 @@ export interface ApiSetup {
   variables: Variable[];
   /** The values of variables that the policies give. */
   known: { backend_url?: string; backend_credential?: string };
-  warnings: string[];
-  /** What the policies leave to the user. */
-  unsettled: string[];
-  steps: string[];
+  /** The config that was there before. */
+  kept?: Config;
+  /** What the policies say, if there are any. */
+  learnt?: Config;
+  notices: Notice[];
+  suggestions: Suggestions;
 }
 
 const CERTIFICATE: Variable = {
@@ -51,13 +57,13 @@ const CERTIFICATE: Variable = {
 };
 
 export async function setUpApi(source: ApiSource): Promise<ApiSetup> {
-  const { api, description, policies, folder, name, hasPipeline } = source;
+  const { api, description, policies, folder, name, hasPipeline, prefix = '' } = source;
   const configFile = posix.join(folder, DEFAULT_CONFIG);
   const deployments = deploymentsOf(api);
-  const { known, unsettled } = backendOf(policies, deployments);
-  const suggestions = suggestionsFor(api);
+  const { known, notices } = backendOf(policies, deployments);
+  const suggestions = suggestionsFor(api, policies?.guarded);
 
-  const learnt = pruned(policies?.config) as Config | undefined;
+  const learnt = policies && ((pruned(policies.config) ?? {}) as Config);
   const fresh: Config = {
     description: isWebAddress(description) ? description : pathFrom(folder, description),
     name,
@@ -66,32 +72,40 @@ export async function setUpApi(source: ApiSource): Promise<ApiSetup> {
   };
   const text = configText(fresh, {
     schema: schemaAddress(folder, hasPipeline),
-    unsettled,
-    keyPlace: keyPlaceOf(api, fresh),
-    operation: api.operations[0]?.name ?? '',
+    api,
+    notices: withPrefix(notices, prefix),
+    hasPolicies: policies !== undefined,
     suggestions,
   });
   const kept = existsSync(configFile) ? await keptConfig(configFile, description) : undefined;
   const config = kept ?? { ...validateConfig(parseData(text, configFile, 'config'), configFile), file: configFile };
   const plan = makePlan(api, config, {});
 
-  const listed = variablesOf(plan);
-  const certified = known.backend_credential === 'certificate' && !listed.some((one) => one.name === CERTIFICATE.name);
+  const variables = [
+    ...variablesOf(plan),
+    ...(config.login || suggestions.login ? identitiesOf(plan).flatMap(signInVariables) : []),
+    ...(known.backend_credential === 'certificate' ? [CERTIFICATE] : []),
+  ];
   return {
     description,
     configFile,
     configText: text,
     plan,
     deployments,
-    variables: certified ? [...listed, CERTIFICATE] : listed,
+    variables: [...groupBy(variables, (variable) => variable.name).values()].map(([first]) => first),
     known,
-    warnings: [...api.warnings, ...(policies?.warnings ?? [])],
-    unsettled,
-    steps: [
-      ...configSteps(configFile, kept, policies && (learnt ?? {})),
-      ...suggestionSteps(configFile, plan, suggestions),
-    ],
+    kept,
+    learnt,
+    notices,
+    suggestions,
   };
+}
+
+function signInVariables(identity: string): Variable[] {
+  return [
+    { name: `${identity}_username`, meaning: 'Or a user, who signs in as "login" in the config says.' },
+    { name: `${identity}_password`, meaning: "That user's password.", secret: true },
+  ];
 }
 
 /** The project's own config, which the other files must agree with. */
@@ -108,11 +122,11 @@ async function keptConfig(file: string, description: string): Promise<Config> {
 
 /** Policies describe one deployment, and another environment's tokens must not go to its backend. */
 function backendOf(policies: Policies | undefined, deployments: Deployment[]) {
-  const { backendUrl, backendCredential, unsettled = [] } = policies ?? {};
+  const { path = '', backendUrl, backendCredential, notices = [] } = policies ?? {};
   const oneGateway = new Set(deployments.map(({ url }) => url?.hostname)).size === 1;
-  const remedy = 'Set it as backend_url in the environment that these policies are for.';
-  return {
-    known: { backend_url: oneGateway ? backendUrl : undefined, backend_credential: backendCredential },
-    unsettled: backendUrl && !oneGateway ? [...unsettled, `The backend is at ${backendUrl}. ${remedy}`] : unsettled,
-  };
+  const known = { backend_url: oneGateway ? backendUrl : undefined, backend_credential: backendCredential };
+  if (!backendUrl || oneGateway) return { known, notices };
+  const text = `The backend is at ${backendUrl}. Set it as backend_url in the environment that these policies are for.`;
+  const notice = { kind: 'backend-of-one-environment', isWarning: false, place: path, text, operations: [] };
+  return { known, notices: [...notices, notice] };
 }

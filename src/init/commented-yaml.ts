@@ -1,62 +1,64 @@
-import { dump } from 'js-yaml';
-import { isObject } from '../text/json.ts';
+import { Document, isMap, isScalar, Scalar, visit } from 'yaml';
 import { printable } from '../text/printable.ts';
 
-/** A value that is written as a comment, for the user to switch on. */
-export class Proposal {
-  readonly value: unknown;
-  readonly reason?: string;
+/** Characters that a YAML reader refuses, or that would steer a terminal. */
+const UNUSUAL = /(?!\n)[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/gu;
 
-  constructor(value: unknown, reason?: string) {
-    this.value = value;
-    this.reason = reason;
-  }
-}
-
-/** Proposals under the keys at which they belong. */
-export interface Proposals {
-  [key: string]: Proposals | Proposal | undefined;
+/** Keys to write as comments, for the user to switch on. `reasons` are remarks to put after some of them. */
+export interface Proposal {
+  values: Record<string, unknown>;
+  reasons?: Record<string, string | undefined>;
 }
 
 /**
- * One key of a mapping, with the proposals that its value does not settle as comments in their places.
- * Taking `# ` off a line, and off the lines of the keys above it, gives valid YAML.
+ * One key of a config, with the proposed keys that its value lacks as comments below it.
+ * Taking `# ` off those lines, and off the key's own line if it has no value, gives valid YAML.
  */
-export function entryText(key: string, value: unknown, proposed: Proposals[string], indent = ''): string {
-  if (proposed instanceof Proposal && value === undefined) {
-    const [first = '', ...rest] = linesOf({ [key]: proposed.value }, indent);
-    return commented([proposed.reason ? `${first} # ${proposed.reason}` : first, ...rest]);
-  }
-  if (proposed === undefined || proposed instanceof Proposal) {
-    return value === undefined ? '' : `${linesOf({ [key]: value }, indent).join('\n')}\n`;
-  }
-  const own = new Map(Object.entries(isObject(value) ? value : {}));
-  const others = new Map(Object.entries(proposed));
-  const body = [...new Set([...own.keys(), ...others.keys()])]
-    .map((name) => entryText(name, own.get(name), others.get(name), `${indent}  `))
-    .join('');
-  const head = `${indent}${keyText(key)}:`;
-  return body && (value === undefined ? commented([head]) : `${head}\n`) + body;
+export function entryText(key: string, value: unknown, { values, reasons }: Proposal = { values: {} }): string {
+  const open = Object.entries(values).filter(([name, one]) => one !== undefined && !Object.hasOwn(Object(value), name));
+  const proposed = open.length > 0 ? textOf(documentOf(Object.fromEntries(open), reasons)) : '';
+  if (value === undefined)
+    return proposed && `${key}:\n${proposed.replace(/^(?=.)/gm, '  ')}`.replace(/^(?=.)/gm, '# ');
+  const document = documentOf({ [key]: value });
+  const node = document.get(key, true);
+  if (proposed && isMap(node)) node.comment = proposed.trimEnd().replace(/^/gm, ' ');
+  return textOf(document);
 }
 
 export function yamlOf(value: unknown): string {
-  return dump(value, { lineWidth: -1, noRefs: true });
+  return textOf(documentOf(value));
 }
 
 /** Comment lines that no text can break out of, and in which nothing looks like a variable. */
 export function commented(lines: string[]): string {
-  const oneLine = (line: string): string => printable(line.replace(/[\n\p{Cs}\ufeff\ufffe\uffff]/gu, ' '));
-  return lines.map((line) => `# ${oneLine(line).replace(/\{(?=\{)/g, '{ ')}\n`).join('');
+  const safe = (line: string): string => escaped(printable(line.replaceAll('\n', ' '))).replace(/\{(?=\{)/g, '{ ');
+  return lines.map((line) => `# ${safe(line)}\n`).join('');
 }
 
-function linesOf(value: unknown, indent: string): string[] {
-  return yamlOf(value)
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => indent + line);
+function documentOf(value: unknown, reasons: Proposal['reasons'] = {}): Document {
+  // Other readers of the file may follow YAML 1.1, to which `no` and `2027-03-31` are not text.
+  const document = new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every(isScalar);
+    },
+    Pair(_, { key, value: inner }) {
+      const reason = isScalar(key) && Object.hasOwn(reasons, String(key.value)) && reasons[String(key.value)];
+      if (reason && isScalar(inner)) inner.comment = ` ${reason}`;
+    },
+    Scalar(_, scalar) {
+      // Only between double quotes can a character be escaped.
+      const text = String(scalar.value);
+      if (text.includes('\n') || escaped(text) !== text) scalar.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document;
 }
 
-function keyText(key: string): string {
-  const text = yamlOf(key).trimEnd();
-  return text.includes('\n') ? printable(JSON.stringify(key)) : text;
+function textOf(document: Document): string {
+  return escaped(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false }));
+}
+
+function escaped(text: string): string {
+  return text.replace(UNUSUAL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

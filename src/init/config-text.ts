@@ -1,143 +1,152 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Config } from '../config/schema.ts';
+import type { Api } from '../description/api.ts';
 import { packageFile } from '../package.ts';
 import { counted } from '../text/counting.ts';
 import { isObject } from '../text/json.ts';
-import { commented, entryText, Proposal, type Proposals } from './commented-yaml.ts';
+import type { Notice } from './apim/notes.ts';
+import { commented, entryText, type Proposal, yamlOf } from './commented-yaml.ts';
+import { isKeyAssumed, keyPlaceOf } from './key-place.ts';
+import { noticeTexts } from './notice-text.ts';
 import { nearestFolderWith, packageFolder, pathFrom } from './repository.ts';
 import type { Suggestions } from './suggestions.ts';
 
 const SCHEMA = 'schemas/config.schema.json';
 
 /** What a config's comments are made from. */
-export interface Comments {
+interface Comments {
   schema: string;
-  /** What the policies leave open. It is listed at the top. */
-  unsettled: string[];
-  /** Where the subscription key is sent, and why. */
-  keyPlace: string;
-  /** An operation to show in an example. */
-  operation: string;
+  api: Api;
+  /** What the user must hear about the policies. It is listed at the top. */
+  notices: Notice[];
+  /** Whether there are policies, which have said if the API has a subscription key. */
+  hasPolicies: boolean;
   suggestions: Suggestions;
 }
 
 interface Section {
   key: keyof Config;
   comment: string[];
-  proposed?: Proposals[string];
+  proposed?: Proposal;
 }
 
-const EXTENDED: Section = {
-  key: 'extended',
-  comment: ['Add a scenario for every token rule and every role.'],
-  proposed: new Proposal(true),
-};
-const WAIVERS: Section = {
-  key: 'waivers',
-  comment: ['Checks that are not sent. Reports show them as skipped, with the reason.'],
-  proposed: new Proposal([
-    { scenarios: ['pentest-only'], reason: 'The gateway calls the backend with its own identity.' },
-  ]),
-};
+const EXTENDED = commented([
+  'Add the scenarios for token rules, roles, ownership and ways round the gateway.',
+  'extended: true',
+]);
 
-function sections({ gateway, backend }: Config, { keyPlace, operation, suggestions }: Comments): Section[] {
-  const hasKey = gateway?.key !== 'none';
-  const shared = suggestions.sharedParameters.map(({ name, count }) => [
-    name,
-    new Proposal('a-value-that-exists', counted(count, 'operation')),
-  ]);
+function sections(config: Config, { api, hasPolicies, suggestions }: Comments): Section[] {
+  const { token, login, sharedParameters } = suggestions;
+  const isAssumed = isKeyAssumed(api, config);
+  const isTokenUnplaced = login && !login.token && !token?.cookie;
   return [
     { key: 'description', comment: ['The OpenAPI description: a path from this file, or a URL.'] },
     { key: 'name', comment: ["Names the collection's file and the reports' folder."] },
-    EXTENDED,
+    { key: 'token', comment: ['Where the description says that the token goes.'], proposed: { values: { ...token } } },
+    {
+      key: 'login',
+      comment: ['Signs in each identity that has a username and a password, and no client_id.'],
+      proposed: {
+        values: { ...login, ...(isTokenUnplaced && { token: 'token' }) },
+        reasons: { token: isTokenUnplaced ? "a guess: name the answer's field that holds the token" : undefined },
+      },
+    },
     {
       key: 'gateway',
-      comment: [keyPlace],
+      comment: [keyPlaceOf(api, config)],
       proposed: {
-        keyHeader: hasKey ? new Proposal('Subscription-Key', "the subscription key's header") : undefined,
-        key: new Proposal('none', 'if this API has no subscription key'),
-        vendor: new Proposal('apim', 'or aws, kong, apigee, envoy, tyk'),
-        message: new Proposal('Your token was refused.', "shows that a refusal is the gateway's own"),
+        values: {
+          keyHeader: isAssumed ? 'Subscription-Key' : undefined,
+          key: isAssumed && !hasPolicies ? 'none' : undefined,
+          vendor: 'apim',
+          message: 'Your token was refused.',
+        },
+        reasons: {
+          key: 'only if the gateway asks for no key',
+          vendor: hasPolicies ? undefined : 'or aws, kong, apigee, envoy, tyk',
+          message: "shows that a refusal is the gateway's own",
+        },
       },
     },
     {
       key: 'backend',
       comment: ["keyHeader carries the backend's key. rewrite maps a public path prefix to the backend's."],
-      proposed: backend
-        ? undefined
-        : new Proposal({ keyHeader: 'Backend-Key', rewrite: { '/orders/v1': '/v1/orders' } }),
+      proposed: { values: config.backend ? {} : { keyHeader: 'Backend-Key', rewrite: { '/orders/v1': '/v1/orders' } } },
     },
     {
       key: 'roles',
       comment: ['The roles that give access, and the one that passes only the gateway.'],
       proposed: {
-        accepted: new Proposal(['Orders.Read.All', 'Orders.Write.All']),
-        pentest: new Proposal('Orderservice.Pentest'),
-        claim: new Proposal('realm_access.roles', 'only if tokens hold their roles in an unusual claim'),
+        values: {
+          accepted: ['Orders.Read.All', 'Orders.Write.All'],
+          pentest: 'Orderservice.Pentest',
+          claim: 'realm_access.roles',
+        },
+        reasons: { claim: 'only if tokens hold their roles in an unusual claim' },
       },
     },
-    {
-      key: 'expect',
-      comment: ['Statuses that differ from the usual ones by design.'],
-      proposed: new Proposal({ 'no-role': 403 }),
-    },
+    { key: 'expect', comment: ['Statuses that differ from the usual ones.'] },
     {
       key: 'parameters',
       comment: ['Values for every operation that has a parameter of that name.'],
-      proposed: Object.fromEntries(shared),
+      proposed: {
+        values: Object.fromEntries(sharedParameters.map(({ name }) => [name, 'a-value-that-exists'])),
+        reasons: Object.fromEntries(sharedParameters.map(({ name, count }) => [name, counted(count, 'operation')])),
+      },
     },
     {
       key: 'operations',
-      comment: ['By operationId, or method and public path: backendPath, roles, parameters, body and more.'],
-      proposed: operationProposals(operation, suggestions),
+      comment: ['By operationId, method and public path, or glob: backendPath, roles, ownership, body and more.'],
+      proposed: {
+        values: config.operations ? {} : { [api.operations[0]?.name ?? '']: { backendPath: '/path/at/the/backend' } },
+      },
     },
-    WAIVERS,
     { key: 'lint', comment: ['lint fails only on findings that the baseline does not hold.'] },
   ];
 }
 
-function operationProposals(example: string, { publicOperations, effectfulReads }: Suggestions): Section['proposed'] {
-  const proposals = new Map<string, Proposals>();
-  for (const { name } of publicOperations) {
-    proposals.set(name, { access: new Proposal('public', 'the description says so; confirm that anyone may call it') });
-  }
-  for (const { name } of effectfulReads) {
-    const changesNothing = new Proposal(false, 'this read may have an effect; this line holds it back');
-    proposals.set(name, { ...proposals.get(name), changesNothing });
-  }
-  return proposals.size > 0
-    ? Object.fromEntries(proposals)
-    : new Proposal({ [example]: { backendPath: '/path/at/the/backend' } });
-}
-
 export function configText(config: Config, comments: Comments): string {
-  return fileText(comments.schema, comments.unsettled, config, sections(config, comments));
+  const { schema, notices } = comments;
+  const list = (heading: string, some: Notice[]): string =>
+    some.length > 0 ? commented([heading, ...noticeTexts(some).flatMap((text) => `- ${text}`.split('\n'))]) : '';
+  return fileText(schema, [
+    list(
+      'Warnings about the policies:',
+      notices.filter(({ isWarning }) => isWarning),
+    ),
+    list(
+      'The policies do not settle these:',
+      notices.filter(({ isWarning }) => !isWarning),
+    ),
+    ...sections(config, comments).map((section) => sectionText(config, section)),
+    EXTENDED,
+  ]);
 }
 
 /** For an API whose description cannot be read. Commands will name it until it can. */
 export function bareConfigText(config: Config, schema: string): string {
-  const comment = ['This description could not be read. Once it can, delete this file and run init again.'];
-  return fileText(schema, [], config, [
-    { key: 'description', comment },
-    { key: 'name', comment: [] },
-  ]);
+  const comment = commented(['This description could not be read. Once it can, delete this file and run init again.']);
+  return fileText(schema, [comment + yamlOf(config)]);
 }
 
 export function estateConfigText(glob: string, schema: string): string {
   const comment = commented(['Each API has its own config. The other keys of this file are defaults for all of them.']);
-  const vendor = { key: 'gateway', comment: [], proposed: { vendor: new Proposal('apim') } } satisfies Section;
-  return fileText(schema, [], {}, [EXTENDED, vendor, WAIVERS], comment + entryText('apis', [glob], undefined));
+  const vendor = entryText('gateway', undefined, { values: { vendor: 'apim' } });
+  return fileText(schema, [comment + yamlOf({ apis: [glob] }), vendor, EXTENDED]);
 }
 
-function fileText(schema: string, unsettled: string[], config: Config, all: Section[], lead = ''): string {
-  const head = [`yaml-language-server: $schema=${schema}`, "gatefive's docs/config.md describes every key."];
-  const open = unsettled.length > 0 ? ['The policies do not settle these:', ...unsettled.map((one) => `- ${one}`)] : [];
-  const parts = all.map(({ key, comment, proposed }) => {
-    const entry = entryText(key, config[key], proposed);
-    return entry && commented(comment) + entry;
-  });
-  return [commented(head), commented(open), lead, ...parts].filter(Boolean).join('\n');
+function sectionText(config: Config, { key, comment, proposed }: Section): string {
+  const entry = entryText(key, config[key], proposed);
+  return entry && commented(comment) + entry;
+}
+
+function fileText(schema: string, parts: string[]): string {
+  const head = [
+    `yaml-language-server: $schema=${schema}`,
+    'With that schema, an editor completes and explains every key.',
+  ];
+  return [commented(head), ...parts].filter(Boolean).join('\n');
 }
 
 /** A value without its undefined and empty parts. */

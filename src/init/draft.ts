@@ -1,3 +1,4 @@
+import type { Notice } from './apim/notes.ts';
 import type { Ci } from './pipelines.ts';
 
 export interface InitOptions {
@@ -12,8 +13,11 @@ export type Files = [file: string, content: string | Iterable<string>][];
 /** All that init will write and say, before anything is written. */
 export interface Draft {
   files: Files;
+  /** About descriptions, and APIs that cannot be tested. */
   warnings: string[];
-  /** What the policies leave to the user. */
-  unsettled: string[];
+  /** About policies. */
+  notices: Notice[];
+  /** Whether the configs that are written list every notice, so that the terminal need not. */
+  areNoticesSaved: boolean;
   steps: string[];
 }

@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { processName } from '../config/environment.ts';
+import { environmentFile, environmentNames, processName } from '../config/environment.ts';
 import type { Api } from '../description/api.ts';
 import { basePathOf } from '../description/servers.ts';
+import { readText } from '../files/read.ts';
 import type { Variable } from '../postman/variables.ts';
 import { isWebAddress } from '../text/http.ts';
+import { asArray, asObject, asText, tryJson } from '../text/json.ts';
 import { slugOf } from '../text/slug.ts';
 
 /** Where a server of the description is. */
@@ -46,13 +49,41 @@ export function deploymentsOf({ servers, source }: Api): Deployment[] {
   });
 }
 
+/** Whether the name says that this is not production. A name that says nothing may well be. */
+export function isForTesting({ name }: Pick<Deployment, 'name'>): boolean {
+  return ![undefined, 'production'].includes(stageOf(slugOf(name, '')));
+}
+
+/** The environment files that exist, and the servers that none of them stands for. Only those get a new file. */
+export function besideExisting(servers: Deployment[]): { all: Deployment[]; fresh: Deployment[] } {
+  const existing = environmentNames({})
+    .sort()
+    .map((name) => ({ name, url: gatewayIn(environmentFile(name)), basePath: '' }));
+  const renamed = existing.filter(({ name }) => !servers.some((server) => server.name === name));
+  const fresh = servers.filter(({ url }) => !renamed.some((other) => !url || other.url?.origin === url.origin));
+  const all = fresh.map((server) => existing.find(({ name }) => name === server.name) ?? server);
+  return { all: [...all, ...renamed], fresh };
+}
+
+/** A file that is not an environment gets its error from the run that uses it. */
+function gatewayIn(file: string): URL | undefined {
+  const { values } = asObject(existsSync(file) && tryJson(readText(file, 'environment')));
+  const address =
+    asText(
+      asArray(values)
+        .map(asObject)
+        .findLast(({ key }) => key === 'base_url')?.value,
+    ) ?? '';
+  return isWebAddress(address) && URL.canParse(address) ? new URL(address) : undefined;
+}
+
+/** A server that is called both, as in "production, not for testing", must not pass for a test environment. */
+function stageOf(text: string): string | undefined {
+  const [first, ...others] = STAGES.filter(([, words]) => words.test(text)).map(([name]) => name);
+  return others.includes('production') && !first?.endsWith('production') ? undefined : first;
+}
+
 function nameOf(description: string, host: string): string {
-  const stagesIn = (text: string): string[] => STAGES.filter(([, words]) => words.test(text)).map(([name]) => name);
-  // A server that is called both, as in "production, not for testing", must not pass for a test environment.
-  const stageOf = (text: string): string | undefined => {
-    const [first, ...others] = stagesIn(text);
-    return others.includes('production') && !first?.endsWith('production') ? undefined : first;
-  };
   const short = description.length <= 24 ? description : '';
   const name = stageOf(description) ?? (short || stageOf(host) || host.slice(0, 40).replace(/-$/, '') || 'default');
   // Windows keeps these names for devices, whatever follows their first dot.

@@ -48,7 +48,7 @@ function ownEntries(api: ApiSetup, shared: Deployment, hasOneGateway: boolean): 
   const variables = [...api.variables.filter(({ name }) => wanted.has(name)), ...backendSecretsOf(api)];
   return entriesOf(own ?? shared, described, variables, known).map((entry) => ({
     ...entry,
-    key: prefixOf(api) + entry.key,
+    key: prefixOf(api.plan.slug) + entry.key,
   }));
 }
 
@@ -58,11 +58,11 @@ function backendSecretsOf({ variables, known }: ApiSetup): Variable[] {
 }
 
 function prefixed(api: ApiSetup, variable: Variable): Variable {
-  return { ...variable, name: prefixOf(api) + variable.name };
+  return { ...variable, name: prefixOf(api.plan.slug) + variable.name };
 }
 
-function prefixOf({ plan }: ApiSetup): string {
-  return `${plan.slug.replaceAll('-', '_')}_`;
+export function prefixOf(slug: string): string {
+  return `${slug.replaceAll('-', '_')}_`;
 }
 
 /** The deployment whose gateway most APIs name. */

@@ -15,9 +15,10 @@ import { type Policies, readPolicies } from './apim/policies.ts';
 import { prepareCi } from './ci.ts';
 import { bareConfigText, estateConfigText, schemaAddress } from './config-text.ts';
 import type { Draft, Files, InitOptions } from './draft.ts';
-import { dotenvText, environmentText } from './environments.ts';
-import { sharedEnvironments } from './estate-environments.ts';
-import { firstRunSteps, keySteps } from './next-steps.ts';
+import { besideExisting, dotenvText, environmentText } from './environments.ts';
+import { prefixOf, sharedEnvironments } from './estate-environments.ts';
+import { configSteps, firstRunSteps } from './next-steps.ts';
+import { withPrefix } from './notice-text.ts';
 import { pathFrom } from './repository.ts';
 
 const CONFIGS = `apis/*/${DEFAULT_CONFIG}`;
@@ -45,28 +46,32 @@ export async function draftEstate(folders: string[], options: InitOptions): Prom
   }
 
   const { environments, secrets } = sharedEnvironments(apis);
-  const deployments = environments.map(({ deployment }) => deployment);
+  const { all: deployments, fresh } = besideExisting(environments.map(({ deployment }) => deployment));
   const flags = allowRefs.flatMap((allowed) => ['--allow-refs', allowed]);
   const pipeline = ci && (await prepareCi(ci, { apis, isEstate: true, allowRefs, flags, deployments, secrets }));
-  const needsKey = apis.some(({ plan }) => plan.config.gateway?.key !== 'none');
   return {
     files: [
       [DEFAULT_CONFIG, estateConfigText(CONFIGS, schemaAddress('.', ci !== undefined))],
       ...members.flatMap(({ files }) => files),
-      ...environments.map(({ deployment: { name }, entries }): Files[number] => [
-        environmentFile(name),
-        environmentText(name, entries),
-      ]),
+      ...environments
+        .filter(({ deployment }) => fresh.includes(deployment))
+        .map(({ deployment: { name }, entries }): Files[number] => [
+          environmentFile(name),
+          environmentText(name, entries),
+        ]),
       ['.env.example', dotenvText(secrets)],
       ...(pipeline?.files ?? []),
     ],
     warnings,
-    unsettled: distinct(apis.flatMap(({ unsettled }) => unsettled)),
+    notices: withPrefix(
+      apis.flatMap(({ notices }) => notices),
+      '<slug>_',
+    ),
+    areNoticesSaved: !apis.some(({ kept }) => kept),
     steps: [
-      ...apis.flatMap(({ steps }) => steps),
-      ...keySteps(apis),
-      "In each environment, check every API's <slug>_backend_url. That prefix gives an API its own value of any variable.",
-      ...firstRunSteps(deployments, {}, needsKey, flags),
+      ...configSteps(apis),
+      `<slug>_ gives an API its own value of any variable, as in ${prefixOf(apis[0]?.plan.slug ?? '')}backend_url.`,
+      ...firstRunSteps({ apis, deployments, prefix: '<slug>_', flags }),
       ...(pipeline?.steps ?? []),
     ],
   };
@@ -99,11 +104,12 @@ async function memberOf(name: string, exported: string, { ci, allowRefs }: InitO
     try {
       policies = readPolicies(exported, api);
     } catch (error) {
-      const unread = `${explained(error)} The config of ${name} has nothing from its policies.`;
-      policies = { config: {}, warnings: [unread], unsettled: [unread] };
+      const text = `${explained(error)} The config of ${name} has nothing from its policies.`;
+      const notice = { kind: 'unread-policies', isWarning: true, place: exported, text, operations: [] };
+      policies = { path: exported, config: {}, guarded: [], notices: [notice] };
     }
-    const setup = await setUpApi({ api, description, policies, folder, name, hasPipeline });
-    return { setup, files: [[setup.configFile, setup.configText]], warnings: setup.warnings };
+    const setup = await setUpApi({ api, description, policies, folder, name, hasPipeline, prefix: prefixOf(name) });
+    return { setup, files: [[setup.configFile, setup.configText]], warnings: api.warnings };
   } catch (error) {
     // It keeps a config, so that every run names it until it is fixed.
     const text = bareConfigText(

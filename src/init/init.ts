@@ -3,19 +3,31 @@ import { GatefiveError } from '../errors.ts';
 import { apiFoldersIn, specificationIn } from './apim/folders.ts';
 import type { Draft, InitOptions } from './draft.ts';
 import { draftEstate } from './estate.ts';
+import { noticeTexts } from './notice-text.ts';
 import { draftOneApi } from './one-api.ts';
 import { type Saved, save } from './save.ts';
 
+interface Outcome extends Saved {
+  warnings: string[];
+  /** What the policies leave to the user. */
+  unsettled: string[];
+  steps: string[];
+}
+
+const MOST_OF_A_KIND = 3;
+
 /** Writes a project's starting files. All input is read before anything is written. */
-export async function init(
-  description: string | undefined,
-  options: InitOptions,
-): Promise<Saved & Omit<Draft, 'files'>> {
-  const { files, ...said } = await (description === undefined
+export async function init(description: string | undefined, options: InitOptions): Promise<Outcome> {
+  const { files, warnings, notices, areNoticesSaved, steps } = await (description === undefined
     ? draftExport(options)
     : draftOneApi(description, options));
   const ignore = ['.env', 'out/reports/', ...(options.ci || existsSync('node_modules') ? ['node_modules/'] : [])];
-  return { ...save(new Map(files), ignore), ...said };
+  const texts = (isWarning: boolean): string[] =>
+    noticeTexts(
+      notices.filter((notice) => notice.isWarning === isWarning),
+      areNoticesSaved ? MOST_OF_A_KIND : Infinity,
+    );
+  return { ...save(new Map(files), ignore), warnings: [...texts(true), ...warnings], unsettled: texts(false), steps };
 }
 
 /** An APIOps export has its own descriptions. With several APIs it becomes an estate. */

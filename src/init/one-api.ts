@@ -7,9 +7,9 @@ import { setUpApi } from './api-setup.ts';
 import { readPolicies } from './apim/policies.ts';
 import { prepareCi } from './ci.ts';
 import type { Draft, Files, InitOptions } from './draft.ts';
-import { dotenvText, entriesOf, environmentText } from './environments.ts';
+import { besideExisting, dotenvText, entriesOf, environmentText } from './environments.ts';
 import { namesKey } from './key-names.ts';
-import { firstRunSteps, keySteps } from './next-steps.ts';
+import { configSteps, firstRunSteps } from './next-steps.ts';
 import { pathFrom } from './repository.ts';
 
 export async function draftOneApi(given: string, { apim, ci, allowRefs = [] }: InitOptions): Promise<Draft> {
@@ -18,7 +18,8 @@ export async function draftOneApi(given: string, { apim, ci, allowRefs = [] }: I
   const policies = apim === undefined ? undefined : readPolicies(apim, api);
   const name = slugOf(api.title, 'api');
   const setup = await setUpApi({ api, description, policies, folder: '.', name, hasPipeline: ci !== undefined });
-  const { plan, deployments, variables, known } = setup;
+  const { plan, variables, known } = setup;
+  const { all: deployments, fresh } = besideExisting(setup.deployments);
 
   const secrets = variables.filter(({ secret }) => secret);
   const flags = [
@@ -27,9 +28,9 @@ export async function draftOneApi(given: string, { apim, ci, allowRefs = [] }: I
   ];
   const pipeline =
     ci && (await prepareCi(ci, { apis: [setup], isEstate: false, allowRefs, flags, deployments, secrets }));
-  const environments: Files = deployments.map((deployment) => [
+  const environments: Files = fresh.map((deployment) => [
     environmentFile(deployment.name),
-    environmentText(deployment.name, entriesOf(deployment, deployments[0]?.basePath ?? '', variables, known)),
+    environmentText(deployment.name, entriesOf(deployment, setup.deployments[0]?.basePath ?? '', variables, known)),
   ]);
   return {
     files: [
@@ -38,12 +39,12 @@ export async function draftOneApi(given: string, { apim, ci, allowRefs = [] }: I
       ['.env.example', dotenvText(secrets)],
       ...(pipeline?.files ?? []),
     ],
-    warnings: setup.warnings,
-    unsettled: setup.unsettled,
+    warnings: api.warnings,
+    notices: setup.notices,
+    areNoticesSaved: !setup.kept,
     steps: [
-      ...setup.steps,
-      ...keySteps([setup]),
-      ...firstRunSteps(deployments, { backend_url: known.backend_url }, plan.config.gateway?.key !== 'none', flags),
+      ...configSteps([setup]),
+      ...firstRunSteps({ apis: [setup], deployments, prefix: '', flags }),
       ...(pipeline?.steps ?? []),
     ],
   };

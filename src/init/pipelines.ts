@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { packageFile } from '../package.ts';
 
-/** By the name of its template in templates/ci/. */
+/** The CI systems, by the name of their template in templates/ci/. */
 export const PIPELINES = {
   github: { file: '.github/workflows/gatefive.yml', store: 'the GitHub environment of the same name' },
   azure: { file: 'azure-pipelines.yml', store: 'a variable group named gatefive-<environment>' },
@@ -11,15 +11,25 @@ export const PIPELINES = {
 
 export type Ci = keyof typeof PIPELINES;
 
+/** Where the jobs that test one environment go, from the repository's root. A GitHub workflow can be called itself. */
+export function callableFile(ci: Ci, name: string): string | undefined {
+  return { github: undefined, azure: `.azure-pipelines/${name}.yml`, gitlab: `.gitlab/ci/${name}.yml` }[ci];
+}
+
 /** All of these are words that mean nothing to YAML, a shell or a CI system. */
-interface PipelineValues {
+export interface PipelineValues {
   name: string;
+  /** The file that a deployment's pipeline calls, from the repository's root. */
+  callable: string;
   isEstate: boolean;
   /** Where the commands run, from the repository's root. */
   folder: string;
   /** The folder that gets node_modules, from `folder`. */
   packageFolder: string;
-  environments: string[];
+  /** The environments that are tested on a push to the default branch. */
+  onPush: string[];
+  /** The environments that are tested only when someone, or their deployment, asks. */
+  onRequest: string[];
   /** The process variables that hold secrets. */
   secrets: string[];
   /** The start of each identity's process variables, such as GATEFIVE_VALID. */
@@ -30,36 +40,50 @@ interface PipelineValues {
 }
 
 /**
- * Fills in a template's `__WORDS__`. A line with `__SECRET__` or `__IDENTITY__` is repeated for each, and the lines
- * between `#if <name>` and `#end` stay only where that name applies.
+ * Fills in a template's `__WORDS__`. The lines between `#if <name>` and `#end` stay only where that name applies,
+ * and those between `#each <LIST>` and `#end` are repeated with each item in the place of `__<LIST>__`.
  */
-export function pipelineText(ci: Ci, values: PipelineValues): string {
-  const { name, isEstate, folder, packageFolder, environments, secrets, identities, flags, lintFlags } = values;
+export function pipelineText(template: Ci | `${Ci}-environment`, values: PipelineValues): string {
+  const { name, callable, isEstate, folder, packageFolder, onPush, onRequest, secrets, identities, flags, lintFlags } =
+    values;
   const spaced = (words: string[]): string => words.map((word) => ` ${word}`).join('');
-  const applies: Record<string, boolean> = { estate: isEstate, 'one-api': !isEstate, 'sub-folder': folder !== '.' };
-  const lists: Record<string, string[]> = { SECRET: secrets, IDENTITY: identities };
+  const quoted = (words: string[]): string => `[${words.map((word) => `"${word}"`).join(', ')}]`;
+  const applies: Record<string, boolean> = {
+    estate: isEstate,
+    'one-api': !isEstate,
+    'sub-folder': folder !== '.',
+    'on-push': onPush.length > 0,
+    'none-on-push': onPush.length === 0,
+  };
+  const lists: Record<string, string[]> = {
+    SECRET: secrets,
+    IDENTITY: identities,
+    PUSHED: onPush,
+    REQUESTED: onRequest,
+  };
   const words: Record<string, string> = {
     NAME: name,
+    JOB: name.replaceAll('-', '_'),
+    CALLABLE: callable,
     FOLDER: folder,
     REPORTS: posix.join(folder, 'out/reports'),
     GATEFIVE: posix.join(packageFolder, 'node_modules/.bin/gatefive'),
-    ENVIRONMENTS: `[${environments.map((environment) => `"${environment}"`).join(', ')}]`,
+    ENVIRONMENTS: quoted([...onPush, ...onRequest]),
+    EXAMPLE: onRequest[0] ?? onPush[0] ?? '',
+    ONPUSH: quoted(onPush),
     FLAGS: spaced(flags),
     LINT: spaced([...flags, ...lintFlags]),
   };
-  const kept: boolean[] = [];
-  const lines = readFileSync(packageFile(`templates/ci/${ci}.yml`), 'utf8').split(/(?<=\n)/);
-  return lines
-    .flatMap((line) => {
-      const [, directive, condition = ''] = /^\s*#(if|end)\b ?(\S*)/.exec(line) ?? [];
-      if (directive === 'if') kept.push(applies[condition] === true);
-      if (directive === 'end') kept.pop();
-      if (directive || kept.includes(false)) return [];
-      const [mark, list = ''] = /__(SECRET|IDENTITY)__/.exec(line) ?? [];
-      if (mark) return (lists[list] ?? []).map((item) => line.replaceAll(mark, item));
-      return line.replace(/__([A-Z]+)__/g, (_, word: string) => words[word] ?? '');
-    })
-    .join('');
+  // The innermost block is the one with no directive between its first line and its #end.
+  const block = /^ *#(if|each) (\S+)\r?\n((?:(?! *#(?:if|each|end)\b).*\r?\n)*) *#end\r?\n/m;
+  let text = readFileSync(packageFile(`templates/ci/${template}.yml`), 'utf8');
+  while (block.test(text)) {
+    text = text.replace(block, (_, directive: string, word: string, lines: string) => {
+      if (directive === 'if') return applies[word] ? lines : '';
+      return (lists[word] ?? []).map((item) => lines.replaceAll(`__${word}__`, item)).join('');
+    });
+  }
+  return text.replace(/__([A-Z]+)__/g, (mark, word: string) => words[word] ?? mark);
 }
 
 /** The folder in which one of gatefive's own pipelines runs, or undefined for any other pipeline. */

@@ -1,10 +1,7 @@
-import { appendFileSync, existsSync, lstatSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { GatefiveError } from '../errors.ts';
-import { readText } from '../files/read.ts';
 import { writeWhole } from '../files/write.ts';
-
-const GITIGNORE = '.gitignore';
+import { addIgnored } from './gitignore.ts';
 
 export interface Saved {
   written: string[];
@@ -31,29 +28,6 @@ export function save(files: Map<string, string | Iterable<string>>, ignore: stri
     for (const folder of folders) if (existsSync(folder)) rmdirSync(folder);
     throw error;
   }
-}
-
-/** Whether .gitignore has a line for just this path. */
-export function isIgnored(path: string): boolean {
-  const bare = (line: string): string => line.trimEnd().replace(/^(\*\*)?\/|\/(\*\*?)?$/g, '');
-  return gitignore().split('\n').map(bare).includes(bare(path));
-}
-
-function addIgnored(paths: string[]): string[] {
-  const missing = paths.filter((path) => !isIgnored(path));
-  if (missing.length === 0) return missing;
-  const text = gitignore();
-  const end = text.includes('\r\n') ? '\r\n' : '\n';
-  try {
-    appendFileSync(GITIGNORE, (/[^\n]$/.test(text) ? end : '') + missing.join(end) + end);
-  } catch (cause) {
-    throw new GatefiveError('file', 'cannot be written', { file: GITIGNORE, remedy: 'Check its permissions.', cause });
-  }
-  return missing;
-}
-
-function gitignore(): string {
-  return existsSync(GITIGNORE) ? readText(GITIGNORE, 'file') : '';
 }
 
 /** A link that leads nowhere is the user's too. */

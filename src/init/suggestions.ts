@@ -1,10 +1,12 @@
 import type { Api, Operation } from '../description/api.ts';
 import { declaredPublic } from '../description/public-operations.ts';
+import { type SignIn, signInOf } from '../description/sign-in.ts';
 import { mayHaveEffects } from '../requests/effectful-reads.ts';
 import { distinct, groupBy } from '../text/lists.ts';
 
 /** What a description hints at, and only the user can confirm. */
-export interface Suggestions {
+export interface Suggestions extends SignIn {
+  /** Those for which the description asks for no credentials. A gateway may guard them all the same. */
   publicOperations: Operation[];
   effectfulReads: Operation[];
   /** The path parameters that most operations share, the commonest first. */
@@ -13,9 +15,14 @@ export interface Suggestions {
 
 const MOST_PARAMETERS = 5;
 
-export function suggestionsFor(api: Api): Suggestions {
+/** `guarded` are the operations for which a policy is known to check the token. */
+export function suggestionsFor(api: Api, guarded: Operation[] = []): Suggestions {
+  const declared = declaredPublic(api);
+  // A description that calls most of a guarded API public has merely left its security out.
+  const isCredible = declared.length <= api.operations.length / 2;
   return {
-    publicOperations: declaredPublic(api),
+    ...signInOf(api),
+    publicOperations: isCredible ? declared.filter((operation) => !guarded.includes(operation)) : [],
     effectfulReads: api.operations.filter(mayHaveEffects),
     sharedParameters: sharedParameters(api.operations),
   };

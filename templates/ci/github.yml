@@ -1,8 +1,13 @@
-# Security tests. Each environment below is a GitHub environment of that name, which holds its secrets.
-# A client needs one of these, where <IDENTITY> is VALID, NO_ROLE or PENTEST:
-# - the secret GATEFIVE_<IDENTITY>_CLIENT_SECRET
-# - the secret GATEFIVE_<IDENTITY>_CLIENT_CERTIFICATE, with the certificate and its key as PEM text
-# - the variable GATEFIVE_<IDENTITY>_CLIENT_ASSERTION set to "github", for a federated credential
+# Security tests. Each environment is a GitHub environment of that name, which holds its secrets.
+# To test one after its deployment, add this job to the workflow that deploys it:
+#   security:
+#     needs: deploy
+#     uses: ./__CALLABLE__
+#     with: { environment: "__EXAMPLE__" }
+#     secrets: inherit
+#     permissions: { contents: read, id-token: write }
+# An identity needs one of the secrets that the run step names for it. A certificate is PEM text with its key.
+# For a federated credential, set the variable GATEFIVE_<IDENTITY>_CLIENT_ASSERTION to "github".
 # gatefive is the dev dependency that package-lock.json pins.
 #if sub-folder
 # It runs in the folder __FOLDER__.
@@ -12,6 +17,18 @@ name: __NAME__
 on:
   push:
   workflow_dispatch:
+    inputs:
+      environment:
+        description: The environment to test
+        type: choice
+        required: true
+        options: __ENVIRONMENTS__
+  workflow_call:
+    inputs:
+      environment:
+        description: The environment to test
+        type: string
+        required: true
 
 permissions:
   contents: read
@@ -24,6 +41,9 @@ defaults:
 #end
 jobs:
   collection:
+    #if estate
+    if: ${{ !inputs.environment }}
+    #end
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
@@ -32,8 +52,9 @@ jobs:
       - run: npm ci
       - run: __GATEFIVE__ generate --check__FLAGS__
 
-  # Nothing waits for this job, so a design finding never holds up the security run.
+  # Nothing waits for this job, so a design finding never holds up the security run or a deployment.
   lint:
+    if: ${{ !inputs.environment }}
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
@@ -49,7 +70,12 @@ jobs:
     #if one-api
     needs: collection
     #end
-    if: github.ref_name == github.event.repository.default_branch || github.event_name == 'workflow_dispatch'
+    #if on-push
+    if: inputs.environment || github.ref_name == github.event.repository.default_branch
+    #end
+    #if none-on-push
+    if: inputs.environment
+    #end
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -58,10 +84,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        environment: __ENVIRONMENTS__
+        # The environment that was asked for, or else those that a push to the default branch tests.
+        environment: ${{ fromJSON(inputs.environment && format('["{0}"]', inputs.environment) || '__ONPUSH__') }}
         #if one-api
-        # List more parts for a large API, or just 1/1 for a small one.
-        shard: [1/2, 2/2]
+        # A large API can run in parts, such as [1/2, 2/2]. Each part signs in by itself, so keep to one
+        # if an identity has a refresh token that its issuer rotates.
+        shard: [1/1]
         #end
     environment: ${{ matrix.environment }}
     steps:
@@ -70,7 +98,7 @@ jobs:
         with: { node-version: 22 }
       - run: npm ci
       #if one-api
-      - run: __GATEFIVE__ run --env "$ENVIRONMENT" --shard "$SHARD"__FLAGS__
+      - run: __GATEFIVE__ run --env "$ENVIRONMENT" --shard "$SHARD" --report-dir "out/reports/$ENVIRONMENT/shard-${SHARD%/*}"__FLAGS__
       #end
       #if estate
       - run: __GATEFIVE__ run --env "$ENVIRONMENT" --report-dir out/reports__FLAGS__
@@ -80,8 +108,12 @@ jobs:
           #if one-api
           SHARD: ${{ matrix.shard }}
           #end
+          #each SECRET
           __SECRET__: ${{ secrets.__SECRET__ }}
+          #end
+          #each IDENTITY
           __IDENTITY___CLIENT_ASSERTION: ${{ vars.__IDENTITY___CLIENT_ASSERTION }}
+          #end
       #if estate
       - name: Show the summary on the run's page
         if: ${{ !cancelled() }}
@@ -89,7 +121,7 @@ jobs:
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: reports-${{ matrix.environment }}
+          name: __NAME__-reports-${{ matrix.environment }}
           path: __REPORTS__
           overwrite: true
       #end
@@ -97,7 +129,7 @@ jobs:
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: shard-${{ strategy.job-index }}
+          name: __NAME__-shard-${{ matrix.environment }}-${{ strategy.job-index }}
           path: __REPORTS__
           overwrite: true
           retention-days: 7
@@ -109,7 +141,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        environment: __ENVIRONMENTS__
+        environment: ${{ fromJSON(inputs.environment && format('["{0}"]', inputs.environment) || '__ONPUSH__') }}
     env:
       ENVIRONMENT: ${{ matrix.environment }}
     steps:
@@ -118,8 +150,11 @@ jobs:
         with: { node-version: 22 }
       - run: npm ci
       - uses: actions/download-artifact@v8
-        with: { pattern: shard-*, path: __REPORTS__, merge-multiple: true }
-      - run: __GATEFIVE__ report out/reports/*/"$ENVIRONMENT"/shard-*/report.json --report-dir out/reports/merged
+        with:
+          pattern: __NAME__-shard-${{ matrix.environment }}-*
+          path: __REPORTS__
+          merge-multiple: true
+      - run: __GATEFIVE__ report out/reports/"$ENVIRONMENT"/shard-*/report.json --report-dir out/reports/merged
       - name: Show the summary on the run's page
         if: ${{ !cancelled() }}
         run: cat out/reports/merged/summary.md >> "$GITHUB_STEP_SUMMARY"
@@ -127,7 +162,7 @@ jobs:
         uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: reports-${{ matrix.environment }}
+          name: __NAME__-reports-${{ matrix.environment }}
           path: __REPORTS__/merged
           overwrite: true
       #end

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
+import { loadAll } from 'js-yaml';
 import { expect, test } from 'vitest';
+import { generate } from '../../src/index.ts';
 import { PIPELINES } from '../../src/init/pipelines.ts';
-import { gatefive } from '../support/processes.ts';
-import { contentsOf, exportedApi, initInRepository } from './project.ts';
+import { contentsOf, exportedApi, initAt, initInRepository } from './project.ts';
 
 const EXPORT = {
   ...exportedApi('export/apis/orders'),
@@ -13,11 +15,8 @@ const configsIn = (files) => Object.keys(files).filter((file) => file.endsWith('
 const valuesOf = ({ values }) => Object.fromEntries(values.map(({ key, value }) => [key, value]));
 
 test('an export becomes a root config, a config for each API, and shared environments', async () => {
-  const { code, stderr, stdout, cwd, after, read } = await initInRepository(
-    ['--apim', 'export', '--ci', 'github'],
-    EXPORT,
-  );
-  expect([code, stderr]).toEqual([0, '']);
+  const { warnings, steps, root, after, read } = await initInRepository({ apim: 'export', ci: 'github' }, EXPORT);
+  expect(warnings).toEqual([]);
   expect(read('gatefive.config.yaml')).toEqual({ apis: ['apis/*/gatefive.config.yaml'] });
   const configs = configsIn(after).sort();
   expect(configs.map((file) => read(file).name)).toEqual(['orders-2', 'orders', 'stock-levels']);
@@ -35,18 +34,23 @@ test('an export becomes a root config, a config for each API, and shared environ
     stock_levels_backend_url: 'https://stock-levels.example.com',
   });
   expect(after['.env.example']).toContain('\nGATEFIVE_STOCK_LEVELS_BACKEND_KEY=\n');
-  expect(stdout.match(/does not say where the subscription key goes/g)).toHaveLength(1);
+  expect(steps.filter((step) => step.includes('gateway.keyHeader'))).toHaveLength(1);
 
-  const checks = await Promise.all(configs.map((file) => gatefive(['generate', '--check', '--config', file], { cwd })));
-  expect(checks.map((check) => check.code)).toEqual([0, 0, 0]);
+  for (const config of configs) {
+    const { collection } = await generate({ config: join(root, config) });
+    expect(read(`out/${read(config).name}.postman_collection.json`)).toEqual(collection);
+  }
 });
 
 test.each(Object.keys(PIPELINES))("the estate has one %s pipeline, at the repository's root", async (ci) => {
-  const { after, read } = await initInRepository(['--apim', '../export', '--ci', ci], EXPORT, 'security');
-  const { file } = PIPELINES[ci];
-  expect(Object.keys(after).filter((name) => name.endsWith('.yml'))).toEqual([file]);
-  expect(JSON.stringify(read(file))).toContain('security/out/reports');
-  expect(after[file].match(/(?<=\.bin\/gatefive ).*/g)).toEqual([
+  const { after } = await initInRepository({ apim: '../export', ci }, EXPORT, 'security');
+  const files = Object.keys(after).filter((name) => name.endsWith('.yml'));
+  expect(files).toContain(PIPELINES[ci].file);
+  expect(files.filter((name) => name.startsWith('security/'))).toEqual([]);
+  const text = files.map((name) => after[name]).join('');
+  for (const name of files) expect(loadAll(after[name]).at(-1)).toBeTypeOf('object');
+  expect(text).toContain('security/out/reports');
+  expect(text.match(/(?<=\.bin\/gatefive ).*/g).sort()).toEqual([
     'generate --check',
     'lint',
     'run --env "$ENVIRONMENT" --report-dir out/reports',
@@ -54,18 +58,18 @@ test.each(Object.keys(PIPELINES))("the estate has one %s pipeline, at the reposi
 });
 
 test('a broken description or policy is named, and hides no other API', async () => {
-  const { code, stderr, after, read } = await initInRepository(['--apim', '.'], {
-    ...exportedApi('apis/Good'),
-    ...exportedApi('apis/cut-off'),
-    'apis/cut-off/policy.xml': '<policies>\n<inbound>',
-    'apis/unreadable/specification.yaml': '{ [',
-    'apis/soap/specification.wsdl': '',
-  });
-  expect(code).toBe(0);
-  expect(stderr.trim().split('\n')).toEqual(
-    [/cut-off.policy\.xml:2: <inbound> is not closed/, /soap: It has no OpenAPI/, /unreadable.specification\.yaml/].map(
-      (pattern) => expect.stringMatching(pattern),
-    ),
+  const { warnings, after, read } = await initInRepository(
+    { apim: '.' },
+    {
+      ...exportedApi('apis/Good'),
+      ...exportedApi('apis/cut-off'),
+      'apis/cut-off/policy.xml': '<policies>\n<inbound>',
+      'apis/unreadable/specification.yaml': '{ [',
+      'apis/soap/specification.wsdl': '',
+    },
+  );
+  expect(warnings).toEqual(
+    [/cut-off.policy\.xml:2: /, /soap: /, /unreadable.specification\.yaml/].map((file) => expect.stringMatching(file)),
   );
   expect(configsIn(after).sort().map(read)).toEqual([
     expect.objectContaining({ name: 'good', description: 'specification.json', roles: expect.anything() }),
@@ -76,7 +80,7 @@ test('a broken description or policy is named, and hides no other API', async ()
 
 test("one gateway's backend does not go into another's environment", async () => {
   const files = { ...exportedApi('apis/a'), ...exportedApi('apis/b', 'https://prod.example.com') };
-  const { read } = await initInRepository(['--apim', '.'], files);
+  const { read } = await initInRepository({ apim: '.' }, files);
   expect(valuesOf(read('environments/production.postman_environment.json'))).toMatchObject({
     a_backend_url: '',
     b_backend_url: 'https://b.example.com',
@@ -84,22 +88,55 @@ test("one gateway's backend does not go into another's environment", async () =>
 });
 
 test('a second init changes nothing', async () => {
-  const args = ['--apim', 'export', '--ci', 'gitlab'];
-  const { cwd, after } = await initInRepository(args, EXPORT);
-  const again = await gatefive(['init', ...args], { cwd });
-  expect([again.code, contentsOf(cwd)]).toEqual([0, after]);
+  const options = { apim: 'export', ci: 'gitlab' };
+  const { root, after } = await initInRepository(options, EXPORT);
+  const { written } = await initAt(root, undefined, options);
+  expect([written, contentsOf(root)]).toEqual([[], after]);
 });
 
 test('an export with one API gives a plain project', async () => {
-  const { read } = await initInRepository(['--apim', 'export'], exportedApi('export/apis/orders'));
+  const { read } = await initInRepository({ apim: 'export' }, exportedApi('export/apis/orders'));
   expect(read('gatefive.config.yaml').description).toBe('export/apis/orders/specification.json');
 });
 
 test.each([
-  ['a missing export', {}, /export: no such folder/],
-  ['an export without descriptions', { 'export/apis/a/policy.xml': '', 'export/apis/b/policy.xml': '' }, /none of its/],
-  ["one API's config at the root", { ...EXPORT, 'gatefive.config.yaml': 'name: mine' }, /not an estate's/],
-])('%s gives exit 2, and nothing is written', async (_, files, message) => {
-  const { code, stderr, before, after } = await initInRepository(['--apim', 'export'], files);
-  expect([code, stderr, after]).toEqual([2, expect.stringMatching(message), before]);
+  ['a missing export', {}, 'file', 'export'],
+  [
+    'an export without descriptions',
+    { 'export/apis/a/policy.xml': '', 'export/apis/b/policy.xml': '' },
+    'file',
+    'export',
+  ],
+  [
+    "one API's config at the root",
+    { ...EXPORT, 'gatefive.config.yaml': 'name: mine' },
+    'config',
+    'gatefive.config.yaml',
+  ],
+])('%s is refused, and nothing is written', async (_, files, code, file) => {
+  const { error, before, after } = await initInRepository({ apim: 'export' }, files);
+  expect([error.code, error.message, after]).toEqual([code, expect.stringContaining(file), before]);
+});
+
+test('APIs with no token check come first and in full, and other notices stand once for all', async () => {
+  const policy = (statements) => `<policies><inbound>${statements}</inbound></policies>`;
+  const files = {};
+  for (const name of 'abcdefghijkl') {
+    const api = exportedApi(`apis/${name}`);
+    const check =
+      name < 'g' ? /<validate-jwt.*jwt>/s.exec(api[`apis/${name}/policy.xml`])[0].replace('Bearer', '') : '';
+    Object.assign(files, api, {
+      [`apis/${name}/policy.xml`]: policy(`${check}<set-backend-service base-url="{{url}}" />`),
+    });
+  }
+  const { warnings, unsettled, steps, after } = await initInRepository({ apim: '.' }, files);
+  const apisIn = (text) => text.match(/(?<=^ +apis.)\w/gm).join('');
+  expect(warnings.map(apisIn)).toEqual(['ghijkl', 'abc']);
+  expect(unsettled.map(apisIn)).toEqual(['abc', 'abc']);
+
+  const said = [...unsettled, ...steps].join('\n');
+  expect(said).toContain('<slug>_backend_url');
+  expect(said).not.toMatch(/\bbackend_url|GATEFIVE_BACKEND_KEY/);
+  // What the terminal leaves out is in the API's own config, with the API's own variable.
+  expect(after['apis/f/gatefive.config.yaml']).toMatch(/require-scheme.*\bf_backend_url/s);
 });

@@ -11,13 +11,13 @@ const api = await loadDescription(join(FIXTURES, 'openapi.yaml'));
 const ROLES = { accepted: ['Parcels.Read', 'Parcels.Delete'], pentest: 'Parcels.Pentest' };
 const MESSAGE = 'The parcel desk does not know this token.';
 /** Nearly every case has these, since none sets a backend key and most are lone files. */
-const COMMON = /No key or certificate for the backend|<base \/> inherits/;
+const COMMON = ['no-backend-credential', 'unread-base'];
 
-/** What is right for each case. A part that is left out is that of a plain, healthy policy. */
+/** What is right for each case, with each notice as its kind and line. What is left out is as for a healthy policy. */
 const CASES = {
-  'answer-before-check': { roles: undefined, message: undefined, warnings: [/:4: <return-response> answers first/] },
+  'answer-before-check': { roles: undefined, message: undefined, warnings: ['answer-before-token-check:4'] },
   'apiops-cli-layout': { path: 'apis/parcels' },
-  'arm-template': { path: 'template.json', notices: [/template\.json:8: Only this policy was read/] },
+  'arm-template': { path: 'template.json', notices: ['lone-policy:8'] },
   'audience-as-claim': {},
   'check-by-method': {
     operations: {
@@ -25,41 +25,35 @@ const CASES = {
       'DELETE /parcels/items/{id}': { roles: ['Parcels.Delete'] },
     },
   },
-  'check-only-in-product': { path: 'apis/parcels', warnings: [/partners.policy\.xml:4: Only a product's.*all-access/] },
-  'method-changed': { notices: [/:15: <set-method> gives the backend POST/] },
-  'one-word-message': { message: undefined, notices: [/:4: The message "Unauthorized" is too short/] },
-  'other-gates': { notices: [/:4: <ip-filter>.*must be allowed/, /:5: <check-header>.*"X-Desk".*extra_headers/] },
-  'other-required-claim': { notices: [/:8: .*claim "azp".*no-role is refused for the wrong reason/] },
-  'outbound-status': { notices: [/:19: .*may replace the backend's status.*502.*pentest-only/] },
-  'roles-in-choose': {
-    path: 'apis/parcels',
-    notices: [/deleteItem.policy\.xml:6: .*refuse with 403.*roles.*\(DELETE/],
-  },
+  'check-only-in-product': { path: 'apis/parcels', warnings: ['check-only-in-product:4'] },
+  'method-changed': { notices: ['set-method:15'] },
+  'one-word-message': { message: undefined, notices: ['common-message:4'] },
+  'other-gates': { notices: ['ip-filter:4', 'check-header:5'] },
+  'other-required-claim': { notices: ['listed-clients:8'] },
+  'outbound-status': { notices: ['outbound-status:19'] },
+  'roles-in-choose': { path: 'apis/parcels', notices: ['may-answer:6'] },
   'scope-or-group-claim': {
     roles: { accepted: ['Parcels.Read'], claim: 'scp' },
-    warnings: [/pentest role is missing/],
-    notices: [/:8: The gateway requires the claim "scp"/],
+    warnings: ['no-separator:8', 'no-pentest-role:8'],
+    notices: ['unusual-role-claim:8'],
   },
-  'several-policies-in-one-file': { path: 'main.bicep', refusal: /main\.bicep:31: it holds 2 policies/ },
-  'single-brace-placeholder': { roles: { pentest: ROLES.pentest }, notices: [/:9: A role .*placeholder/] },
+  'several-policies-in-one-file': { path: 'main.bicep', refusal: 'main.bicep:31: ' },
+  'single-brace-placeholder': { roles: { pentest: ROLES.pentest }, notices: ['role:9'] },
   'terraform-directive': {
     path: 'policy.xml.tftpl',
     roles: undefined,
     message: undefined,
-    warnings: [/:5: No token check is certain/],
-    notices: [/:5: This token check depends on a template/, /:18: The backend's address/, /:20: The backend's address/],
+    warnings: ['uncertain-token-check:5'],
+    notices: ['conditional-token-check:5', 'backend-address:18', 'backend-address:20'],
   },
-  'terraform-heredoc': { path: 'main.tf', notices: [/main\.tf:4: Only this policy was read/] },
-  'token-passed-on': { notices: [/:15: Authorization is set by an expression, and may be replaced/] },
-  'version-set-file': {
-    path: 'apis/parcels',
-    notices: [/\.json:8: The version v2 is not part of the path.*Api-Version/],
-  },
+  'terraform-heredoc': { path: 'main.tf', notices: ['lone-policy:4'] },
+  'token-passed-on': { notices: ['token-may-be-replaced:15'] },
+  'version-set-file': { path: 'apis/parcels', notices: ['version-outside-path:8'] },
   'workspace-layout': { path: 'workspaces/desk/apis/parcels' },
 };
 
 const read = (name, path = 'policy.xml') => readPolicies(join(FIXTURES, name, path), api);
-const matching = (pattern) => expect.stringMatching(pattern);
+const briefly = (notices) => notices.map(({ kind, place }) => kind + /:\d+$/.exec(place));
 const cases = Object.entries(CASES);
 
 test('every folder of the fixtures is a case', () => {
@@ -72,8 +66,9 @@ test.each(cases.filter(([, { refusal }]) => !refusal))(
     const policies = read(name, path);
     const { roles, gateway, operations } = pruned(policies.config) ?? {};
     expect({ roles, message: gateway?.message, operations }).toEqual({ roles: ROLES, message: MESSAGE, ...wanted });
-    expect(policies.warnings).toEqual(warnings.map(matching));
-    expect(policies.unsettled.filter((notice) => !COMMON.test(notice))).toEqual(notices.map(matching));
+    const particular = policies.notices.filter(({ kind }) => !COMMON.includes(kind));
+    expect(briefly(particular.filter(({ isWarning }) => isWarning))).toEqual(warnings);
+    expect(briefly(particular.filter(({ isWarning }) => !isWarning))).toEqual(notices);
     expect(policies.backendUrl).toBe(path?.includes('apis/') ? 'https://backend.example.test' : undefined);
   },
 );
@@ -83,9 +78,18 @@ test.each(cases.filter(([, { refusal }]) => refusal))('%s is refused', (name, { 
 });
 
 test("an export's root stands for the one API in its workspace", () => {
-  expect(read('workspace-layout', '.')).toMatchObject({ config: { roles: ROLES }, warnings: [] });
+  expect(read('workspace-layout', '.')).toMatchObject({ config: { roles: ROLES }, guarded: api.operations });
 });
 
 test("a lone policy's <base /> is named, since what it inherits is not known", () => {
-  expect(read('audience-as-claim').unsettled[0]).toMatch(/policy\.xml:3: <base \/> inherits/);
+  expect(briefly(read('audience-as-claim').notices)).toContain('unread-base:3');
+});
+
+test.each([
+  ['other-gates', undefined, 'check-header', 'X-Desk'],
+  ['method-changed', undefined, 'set-method', 'POST'],
+  ['outbound-status', undefined, 'outbound-status', '502'],
+  ['version-set-file', 'apis/parcels', 'version-outside-path', 'Api-Version: v2'],
+])('the notice of %s has the value that the user needs', (name, path, kind, value) => {
+  expect(read(name, path).notices.find((notice) => notice.kind === kind).text).toContain(value);
 });

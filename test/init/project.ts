@@ -1,20 +1,29 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { load } from 'js-yaml';
+import { init } from '../../src/init/init.ts';
 import { folderWith, ROOT, readData, USERS_DESCRIPTION } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
 
 export const USERS_POLICIES = join(ROOT, 'examples/users/apim/apis/users');
 
+/** Runs `init` in this process, as if it were started in that folder. Bad input gives `error`. */
+export async function initAt(cwd, description, options = {}) {
+  const home = process.cwd();
+  process.chdir(cwd);
+  try {
+    return await init(description, options);
+  } catch (error) {
+    if (error.name !== 'GatefiveError') throw error;
+    return { error };
+  } finally {
+    process.chdir(home);
+  }
+}
+
 /** Runs `init` in a folder that has the users description, with some of its top-level keys replaced. */
-export async function initIn(flags = [], files = {}, changes = {}) {
-  const cwd = folderWith({ 'openapi.json': { ...readData(USERS_DESCRIPTION), ...changes }, ...files });
-  const before = contentsOf(cwd);
-  return {
-    ...(await gatefive(['init', 'openapi.json', ...flags], { cwd })),
-    before,
-    after: contentsOf(cwd),
-    read: (file) => readData(join(cwd, file)),
-  };
+export function initIn(options = {}, files = {}, changes = {}) {
+  const all = { 'openapi.json': { ...readData(USERS_DESCRIPTION), ...changes }, ...files };
+  return initInRepository({ description: 'openapi.json', ...options }, all);
 }
 
 /** The files of an API in an APIOps export, with one operation, a token check and a backend of its own. */
@@ -30,18 +39,23 @@ export function exportedApi(folder, server = 'https://gateway.test.example.com')
     },
     [`${folder}/apiInformation.json`]: { properties: { path: name, serviceUrl: `https://${name}.example.com` } },
     [`${folder}/policy.xml`]: `<policies><inbound><validate-jwt require-scheme="Bearer">
-      <audiences><audience>a</audience></audiences>
+      <openid-config url="https://issuer.example" /><audiences><audience>a</audience></audiences>
       <required-claims><claim name="roles" match="any">${roles}</claim></required-claims>
     </validate-jwt></inbound></policies>`,
   };
 }
 
 /** Runs `init` in a folder of a new git repository. Paths in the result are from the repository's root. */
-export async function initInRepository(args, files, folder = '.') {
+export async function initInRepository({ description, ...options }, files, folder = '.') {
   const root = folderWith({ '.git/HEAD': '', [`${folder}/README.md`]: '', ...files });
   const before = contentsOf(root);
-  const outcome = await gatefive(['init', ...args], { cwd: join(root, folder) });
+  const outcome = await initAt(join(root, folder), description, options);
   return { ...outcome, root, before, after: contentsOf(root), read: (file) => readData(join(root, file)) };
+}
+
+/** A config with its proposals switched on. */
+export function uncommented(config) {
+  return load(config.replace(/^(?:# (?= |[a-z]+:( true)?$)|(?<indent> +)# )/gm, '$<indent>'));
 }
 
 /** By path: a file's text, or null for a folder. */

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadDescription } from '../../src/description/load.ts';
 import { suggestionsFor } from '../../src/init/suggestions.ts';
 import { folderWith } from '../support/files.ts';
-import { initIn } from './project.ts';
+import { initIn, uncommented } from './project.ts';
 
 const TOKEN = [{ oauth: [] }];
 const get = (more) => ({ get: { responses: {}, ...more } });
@@ -39,25 +39,57 @@ test('shared path parameters come commonest first, without an id that has two me
   ]);
 });
 
-test('suggestions are comments, which fit in beside what the policies say', async () => {
-  const paths = {
-    '/health': get({ security: [], operationId: 'health' }),
-    '/logout': get(),
-    '/a: #b': get({ security: [] }),
-  };
-  const files = {
-    'api/policy.xml': '<policies><inbound /></policies>',
-    'api/operations/health/policy.xml': '<policies><inbound><rewrite-uri template="/up" /></inbound></policies>',
-  };
-  const { stdout, after, read } = await initIn(['--apim', 'api'], files, { paths, security: TOKEN, components: {} });
-  const config = read('gatefive.config.yaml');
-  expect([config.gateway, config.operations]).toEqual([undefined, { 'GET /health': { backendPath: '/up' } }]);
-  expect(load(after['gatefive.config.yaml'].replace(/^# (?= |[a-z]+:$)/gm, '')).operations).toEqual({
-    'GET /health': { backendPath: '/up', access: 'public' },
-    'GET /a: #b': { access: 'public' },
-    'GET /logout': { changesNothing: false },
-  });
-  expect(stdout).toMatch(/declares these public.*\n *GET \/health, GET \/a/);
-  expect(stdout).toMatch(/may have effects.*changesNothing: false.*\n *GET \/logout\n/);
-  expect(stdout).toMatch(/does not say where the subscription key goes.*Apim-Subscription-Key.*assumed/);
+test('a description that leaves security off most operations calls none of them public', async () => {
+  expect((await suggested({ '/a': get(), '/b': get(), '/c': get({ security: TOKEN }) })).publicOperations).toEqual([]);
+});
+
+const PATHS = { '/health': get({ security: [] }), '/logout': get(), '/items': get() };
+const stepWith = (steps, word) => steps.find((step) => step.includes(word));
+
+test('no line of the config opens an operation or releases a read, even as a comment', async () => {
+  const { steps, after } = await initIn({}, {}, { paths: PATHS, security: TOKEN });
+  expect(after['gatefive.config.yaml']).not.toMatch(/access:|changesNothing|waivers|key: none/);
+  expect(stepWith(steps, 'access: public')).toContain('\nGET /health\n');
+  expect(stepWith(steps, 'changesNothing: true')).toMatch(/\nGET \/logout$/);
+});
+
+test('an operation that a policy guards is not called public', async () => {
+  const files = { 'p.xml': '<policies><inbound><validate-jwt /></inbound></policies>' };
+  const { steps } = await initIn({ apim: 'p.xml' }, files, { paths: PATHS, security: TOKEN });
+  expect(stepWith(steps, 'GET /health')).toBeUndefined();
+});
+
+test('an assumed place of the key is said', async () => {
+  const { steps } = await initIn({}, {}, { paths: PATHS, components: {} });
+  expect(stepWith(steps, 'gateway.keyHeader')).toContain('Ocp-Apim-Subscription-Key');
+});
+
+const text = { type: 'string' };
+const requestBody = { content: { 'application/json': { schema: { properties: { email: text, password: text } } } } };
+const SESSIONS = {
+  paths: { '/login': { post: { requestBody, responses: {} } } },
+  components: { securitySchemes: { session: { type: 'apiKey', in: 'cookie', name: 'sid' } } },
+};
+const OFFER = {
+  token: { cookie: 'sid' },
+  login: { request: 'POST /login', body: { email: '{{username}}', password: '{{password}}' } },
+};
+
+test('a cookie and a sign-in are offered as comments, with their variables', async () => {
+  const { after, read } = await initIn({}, {}, SESSIONS);
+  expect(Object.keys(read('gatefive.config.yaml'))).toEqual(['description', 'name']);
+  expect(uncommented(after['gatefive.config.yaml'])).toMatchObject(OFFER);
+  expect(after['.env.example']).toContain('\nGATEFIVE_PENTEST_PASSWORD=\n');
+});
+
+test('beside a config that exists, the lines to add are printed', async () => {
+  const { steps } = await initIn({}, { 'gatefive.config.yaml': { token: OFFER.token } }, SESSIONS);
+  expect(load(/^login:.*/ms.exec(stepWith(steps, 'login:'))[0])).toEqual({ login: OFFER.login });
+  expect(stepWith(steps, 'cookie: sid')).toBeUndefined();
+});
+
+test('with a sign-in in the config, the steps ask for users and for no issuer', async () => {
+  const said = (await initIn({}, { 'gatefive.config.yaml': OFFER }, SESSIONS)).steps.join('\n');
+  expect(said).toMatch(/valid_username.*GATEFIVE_VALID_PASSWORD/s);
+  expect(said).not.toMatch(/token_url|CLIENT_SECRET/);
 });

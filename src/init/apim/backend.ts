@@ -5,13 +5,15 @@ import { groupBy } from '../../text/lists.ts';
 import { type Credential, forwardingOf } from './forwarding.ts';
 import type { Layout } from './layout.ts';
 import { dependencyOf, type Notes } from './notes.ts';
-import type { PolicyChain } from './scopes.ts';
+import type { PolicyChain } from './steps.ts';
 
 interface BackendSettings {
   config: Config['backend'];
   url?: string;
   credential?: 'key' | 'certificate';
   paths: Map<Operation, string>;
+  /** The headers in which the gateway tells the backend who calls. */
+  identityHeaders: string[];
 }
 
 export function backendSettings(chains: PolicyChain[], layout: Layout, notes: Notes): BackendSettings {
@@ -22,7 +24,12 @@ export function backendSettings(chains: PolicyChain[], layout: Layout, notes: No
   for (const { operation, ...call } of calls) {
     if (url && call.url && !isBelow(call.url, url)) {
       const remedy = 'Test it in a run of its own, with --operation and that backend_url.';
-      notes.unsettled.add(call.place ?? layout.path, `Another backend is used: ${call.url}. ${remedy}`, operation);
+      notes.leaveOpen(
+        'another-backend',
+        call.place ?? layout.path,
+        `Another backend is used: ${call.url}. ${remedy}`,
+        operation,
+      );
     }
     const below = url && call.url && isBelow(call.url, url) ? call.url.slice(url.length) : '';
     const rest = prefix ? operation.publicPath.slice(prefix.length) : operation.path;
@@ -34,7 +41,7 @@ export function backendSettings(chains: PolicyChain[], layout: Layout, notes: No
   const certificate = credentials.some((credential) => credential.in === 'certificate');
   if (credentials.length === 0) {
     const remedy = 'Set backend.keyHeader, or backend_credential to certificate or ip.';
-    notes.unsettled.add(layout.path, `No key or certificate for the backend was found. ${remedy}`);
+    notes.leaveOpen('no-backend-credential', layout.path, `No key or certificate for the backend was found. ${remedy}`);
   }
   return {
     config: {
@@ -45,6 +52,12 @@ export function backendSettings(chains: PolicyChain[], layout: Layout, notes: No
     url,
     credential: certificate ? 'certificate' : key && 'key',
     paths,
+    identityHeaders: [
+      ...groupBy(
+        calls.flatMap((call) => call.identityHeaders),
+        (name) => name.toLowerCase(),
+      ).values(),
+    ].map(([name]) => name),
   };
 }
 
@@ -63,7 +76,11 @@ function apiPrefix(chains: PolicyChain[], { information, versionSet }: Layout, n
   if (!information) return undefined;
   const { placeOf, properties } = information;
   const plain = (property: string, subject: string): string | undefined =>
-    notes.plain(asText(properties[property]), placeOf(property), subject, 'Check backend.rewrite.');
+    notes.plain(asText(properties[property]), placeOf(property), {
+      kind: 'base-path',
+      subject,
+      remedy: 'Check backend.rewrite.',
+    });
   const path = plain('path', "The API's path") ?? '';
   const version = plain('apiVersion', "The API's version");
   const scheme = asText(versionSet.versioningScheme)?.toLowerCase();
@@ -73,17 +90,22 @@ function apiPrefix(chains: PolicyChain[], { information, versionSet }: Layout, n
       scheme === 'header'
         ? `Add "${asText(versionSet.versionHeaderName) ?? '<its header>'}: ${version}" to extra_headers.`
         : `Check that every request has the query parameter ${asText(versionSet.versionQueryName) ?? 'for it'}.`;
-    notes.unsettled.add(placeOf('apiVersion'), `The version ${version} is not part of the path. ${remedy}`);
+    notes.leaveOpen(
+      'version-outside-path',
+      placeOf('apiVersion'),
+      `The version ${version} is not part of the path. ${remedy}`,
+    );
   } else if (version && !scheme && !chains.some(({ operation }) => operation.publicPath.split('/').includes(version))) {
     const notice = `The version ${version} is not part of the path, and its version set is not among the files.`;
-    notes.unsettled.add(placeOf('apiVersion'), `${notice} Check that every request sends it.`);
+    notes.leaveOpen('no-version-set', placeOf('apiVersion'), `${notice} Check that every request sends it.`);
   }
   const prefixes = [inPath && version ? `${path}/${version}` : path, path].map((prefix) =>
     `/${prefix}`.replace(/\/+/g, '/').replace(/\/$/, ''),
   );
   const found = prefixes.find((prefix) => chains.every(({ operation }) => isBelow(operation.publicPath, prefix)));
   if (found === undefined) {
-    notes.unsettled.add(
+    notes.leaveOpen(
+      'base-path',
       placeOf('path'),
       `The API is at ${prefixes[0]}, and the description's paths are not. Check base_path.`,
     );
@@ -98,7 +120,11 @@ function keyOf(credentials: Credential[], place: string, notes: Notes): Credenti
   const keys = [...new Map(usable.map((key) => [`${key.in} ${key.name?.toLowerCase()}`, key])).values()];
   if (keys.length < 2) return keys[0];
   const names = keys.map(({ name }) => name).join(', ');
-  notes.unsettled.add(place, `The backend's key may be any of ${names}. Set backend.keyHeader or backend.keyQuery.`);
+  notes.leaveOpen(
+    'several-backend-keys',
+    place,
+    `The backend's key may be any of ${names}. Set backend.keyHeader or backend.keyQuery.`,
+  );
   return undefined;
 }
 

@@ -1,6 +1,10 @@
 /** What stands in place of a policy expression. Its code is dropped, since it may hold a key. */
 const EXPRESSION = '@()';
 
+/** The attribute that marks a `<set-body>` whose code or template reads the caller's body. */
+export const FROM_REQUEST = 'from-request';
+const READS_BODY = /Request\.Body|Variables|\{[{%][^}]*\bbody\b/;
+
 /** Comments, CDATA and bodies, which hold no markup of the policy, or the start of an expression. */
 const LANDMARK =
   /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|(?<body><set-body\b[^<>]*(?<!\/)>[\s\S]*?<\/set-body\s*>)|(?<lead>=\s*(?<quote>["'])\s*|>\s*)(?=@[({])/g;
@@ -11,7 +15,7 @@ const CODE =
 
 /**
  * A policy without the C# and the templates that keep it from being XML: they have bare quotes, `<` and `&&`.
- * Every line keeps its number. Only a condition keeps its code, encoded, for `codeOf`.
+ * Every line keeps its number. Only conditions and values keep their code, encoded, for `codeOf`.
  */
 export function withoutExpressions(policy: string): string {
   const landmarks = new RegExp(LANDMARK);
@@ -24,18 +28,18 @@ export function withoutExpressions(policy: string): string {
     const start = body === undefined ? landmarks.lastIndex : found.index;
     const end = body === undefined ? endOfExpression(policy, start, quote) : landmarks.lastIndex;
     const [before, code] = [policy.slice(position, start), policy.slice(start, end)];
-    const isCondition = policy.endsWith('condition', found.index);
-    const expression = isCondition ? `@(${Buffer.from(code).toString('hex')})` : EXPRESSION;
-    result += before + (body ? '<set-body />' : expression) + lineEnds(code);
+    const isKept = /(condition|value)\s*$/.test(policy.slice(Math.max(0, found.index - 20), found.index));
+    const expression = isKept ? `@(${Buffer.from(code).toString('hex')})` : EXPRESSION;
+    const emptyBody = `<set-body ${READS_BODY.test(code) ? FROM_REQUEST : ''} />`;
+    result += before + (body ? emptyBody : expression) + lineEnds(code);
     position = landmarks.lastIndex = end;
   }
   return result + policy.slice(position);
 }
 
-/** The code of a condition as it was written, from what `withoutExpressions` left of it. */
-export function codeOf(condition: string): string {
-  const hex = /^@\(([\da-f]*)\)$/.exec(condition.trim())?.[1];
-  return hex === undefined ? condition : Buffer.from(hex, 'hex').toString();
+/** A condition or a value as it was written. It may hold a key, so it is only looked at and never shown. */
+export function codeOf(text: string): string {
+  return text.replace(/^\s*@\(([\da-f]*)\)/, (_, hex: string) => Buffer.from(hex, 'hex').toString());
 }
 
 function endOfExpression(policy: string, start: number, quote: string | undefined): number {

@@ -1,10 +1,11 @@
+import { headerName } from '../../config/schema.ts';
 import { asArray, asObject, asText } from '../../text/json.ts';
 import { namesKey } from '../key-names.ts';
 import { type Element, elementsAt, isTokenCheck } from './element.ts';
 import type { Information, Layout } from './layout.ts';
-import { AN_EXPRESSION, dependencyOf, type Notes } from './notes.ts';
-import type { PolicyChain } from './scopes.ts';
-import type { Step } from './steps.ts';
+import { AN_EXPRESSION, dependencyOf, type Notes, type Topic } from './notes.ts';
+import { type Origin, originsIn } from './origins.ts';
+import type { PolicyChain, Step } from './steps.ts';
 
 /** A credential that the gateway shows the backend. A key's value is never read. */
 export type Credential = { in: 'header' | 'query'; name: string } | { in: 'certificate'; name?: undefined };
@@ -22,6 +23,9 @@ interface Forwarding {
 const SET_URL = 'Set backend_url.';
 const SET_PATH = "Set the operation's backendPath.";
 const SET_KEY = 'Set backend.keyHeader or backend_credential.';
+const ADDRESS: Topic = { kind: 'backend-address', subject: "The backend's address", remedy: SET_URL };
+const BACKEND: Topic = { kind: 'backend', subject: 'The backend', remedy: SET_URL };
+const PATH: Topic = { kind: 'backend-path', subject: 'The backend path', remedy: SET_PATH };
 const OWN_TOKEN =
   "The gateway replaces Authorization, so the backend never sees the caller's roles. pentest-only cannot pass: waive it, or pass the token on.";
 
@@ -29,29 +33,48 @@ const OWN_TOKEN =
 const HARMLESS_HEADER =
   /^(accept(-.+)?|content-.+|cache-control|pragma|prefer|user-agent|via|forwarded|x-forwarded-(for|host|proto|port|prefix))$|correlation|request-?id|trace|idempoten/i;
 
-export function forwardingOf(chain: PolicyChain, layout: Layout, notes: Notes): Forwarding {
+export function forwardingOf(
+  chain: PolicyChain,
+  layout: Layout,
+  notes: Notes,
+): Forwarding & { identityHeaders: string[] } {
   /** The last statement of a name counts. Null where that one may or may not run. */
-  const last = (name: string, subject: string, remedy: string): Element | undefined | null => {
+  const last = (name: string, topic: Topic): Element | undefined | null => {
     const steps = chain.steps.filter(({ element }) => element.name === name);
     const certain = steps.findLastIndex(({ condition }) => !condition);
     if (certain === steps.length - 1) return steps.at(-1)?.element;
     for (const { element, condition } of steps.slice(certain + 1)) {
-      notes.unsettled.add(element.place, `${subject} depends on ${condition}. ${remedy}`, chain.operation);
+      notes.leaveOpen(
+        topic.kind,
+        element.place,
+        `${topic.subject} depends on ${condition}. ${topic.remedy}`,
+        chain.operation,
+      );
     }
     return null;
   };
-  const service = last('set-backend-service', "The backend's address", SET_URL);
-  const rewrite = last('rewrite-uri', 'The backend path', SET_PATH);
+  const service = last('set-backend-service', ADDRESS);
+  const rewrite = last('rewrite-uri', PATH);
   const target = service === null ? { credentials: [] } : targetOf(service, layout, notes);
   const rewritten = rewrite ? rewrittenBy(rewrite, chain, notes) : { path: rewrite, credentials: [] };
   for (const [index, step] of chain.steps.entries()) noteAuthorization(step, chain.steps.slice(index + 1), notes);
-  const credentials = chain.steps.flatMap(({ element, condition }) => {
-    const own = credentialsOf(element, notes);
-    if (own.length === 0 || !condition) return own;
-    notes.unsettled.add(element.place, `The backend's credential depends on ${condition}. ${SET_KEY}`);
-    return [];
-  });
-  return { ...target, ...rewritten, credentials: [...target.credentials, ...rewritten.credentials, ...credentials] };
+  const origins = originsIn(chain.steps);
+  const credentials = [...target.credentials, ...rewritten.credentials];
+  const identityHeaders: string[] = [];
+  for (const [index, { element, condition }] of chain.steps.entries()) {
+    const identityHeader = identityHeaderOf(element, origins.get(element), chain.steps.slice(0, index), notes);
+    if (identityHeader) identityHeaders.push(identityHeader);
+    const own = identityHeader ? [] : credentialsOf(element, origins.get(element), notes);
+    if (!condition) credentials.push(...own);
+    else if (own.length > 0) {
+      notes.leaveOpen(
+        'backend-credential',
+        element.place,
+        `The backend's credential depends on ${condition}. ${SET_KEY}`,
+      );
+    }
+  }
+  return { ...target, ...rewritten, credentials, identityHeaders };
 }
 
 function targetOf(service: Element | undefined, { information, path, backend }: Layout, notes: Notes): Forwarding {
@@ -59,12 +82,12 @@ function targetOf(service: Element | undefined, { information, path, backend }: 
     return addressOf(asText(information?.properties.serviceUrl), information?.placeOf('serviceUrl') ?? path, notes);
   const { attributes, place } = service;
   if (attributes['base-url'] !== undefined) return addressOf(attributes['base-url'], place, notes);
-  const id = notes.plain(attributes['backend-id'], place, 'The backend', SET_URL);
+  const id = notes.plain(attributes['backend-id'], place, BACKEND);
   const named = id === undefined ? undefined : backend(id);
-  if (id && !named) notes.unsettled.add(place, `The backend "${id}" is not among the files. ${SET_URL}`);
+  if (id && !named) notes.leaveOpen('backend', place, `The backend "${id}" is not among the files. ${SET_URL}`);
   if (!named) return { credentials: [] };
   if (named.properties.url === undefined) {
-    notes.unsettled.add(place, `The backend "${id}" is a pool, or has no address. ${SET_URL}`);
+    notes.leaveOpen('backend', place, `The backend "${id}" is a pool, or has no address. ${SET_URL}`);
   }
   const { url, credentials } = addressOf(asText(named.properties.url), named.placeOf('url'), notes);
   return { url, place, credentials: [...credentials, ...storedCredentials(named, notes)] };
@@ -72,9 +95,9 @@ function targetOf(service: Element | undefined, { information, path, backend }: 
 
 function addressOf(given: string | undefined, place: string, notes: Notes): Forwarding {
   const [address, query] = given?.split(/\?(.*)/s) ?? [];
-  const text = notes.plain(address, place, "The backend's address", SET_URL);
+  const text = notes.plain(address, place, ADDRESS);
   const url = text && /^https?:\/\/[^{}]*$/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
-  if (text && !url) notes.unsettled.add(place, `The backend's address is not an HTTP URL. ${SET_URL}`);
+  if (text && !url) notes.leaveOpen('backend-address', place, `The backend's address is not an HTTP URL. ${SET_URL}`);
   const keys = [...new URLSearchParams(query).keys()].filter(namesKey);
   return {
     url: url && url.origin + url.pathname.replace(/\/+$/, ''),
@@ -86,7 +109,7 @@ function addressOf(given: string | undefined, place: string, notes: Notes): Forw
 function storedCredentials({ placeOf, properties }: Information, notes: Notes): Credential[] {
   const { header, query, certificate, certificateIds, authorization } = asObject(properties.credentials);
   const headers = Object.keys(asObject(header));
-  if (authorization || headers.some(isAuthorization)) notes.warnings.add(placeOf('credentials'), OWN_TOKEN);
+  if (authorization || headers.some(isAuthorization)) notes.warn('own-token', placeOf('credentials'), OWN_TOKEN);
   const certificates = [...asArray(certificate), ...asArray(certificateIds)];
   return [
     ...headers.filter((name) => !isAuthorization(name)).map((name): Credential => ({ in: 'header', name })),
@@ -104,41 +127,86 @@ function noteAuthorization({ element, condition }: Step, later: Step[], notes: N
   const isComputed = elementsAt(element, 'value').some(({ text }) => dependencyOf(text) === AN_EXPRESSION);
   const remedy = "Check that the backend gets the caller's token, which pentest-only needs.";
   if (later.some((step) => isTokenCheck(step.element))) {
-    notes.unsettled.add(place, "Authorization is set before a token check. Check that the caller's token is checked.");
+    notes.leaveOpen(
+      'token-replaced-early',
+      place,
+      "Authorization is set before a token check. Check that the caller's token is checked.",
+    );
   } else if (attributes['exists-action'] === 'skip') return;
   else if (isComputed)
-    notes.unsettled.add(place, `Authorization is set by an expression, and may be replaced. ${remedy}`);
-  else if (condition) notes.unsettled.add(place, `Depending on ${condition}, Authorization may be replaced. ${remedy}`);
-  else notes.warnings.add(place, OWN_TOKEN);
+    notes.leaveOpen(
+      'token-may-be-replaced',
+      place,
+      `Authorization is set by an expression, and may be replaced. ${remedy}`,
+    );
+  else if (condition)
+    notes.leaveOpen(
+      'token-may-be-replaced',
+      place,
+      `Depending on ${condition}, Authorization may be replaced. ${remedy}`,
+    );
+  else notes.warn('own-token', place, OWN_TOKEN);
 }
 
-function credentialsOf(element: Element, notes: Notes): Credential[] {
+/** The credential that a statement shows the backend. Any other header or query parameter that it sets is listed. */
+function credentialsOf(element: Element, origin: Origin | undefined, notes: Notes): Credential[] {
   const { name: statement, attributes, place } = element;
   if (statement === 'authentication-certificate') return [{ in: 'certificate' }];
   if (statement !== 'set-header' && statement !== 'set-query-parameter') return [];
-  const name = notes.plain(
-    attributes.name,
-    place,
-    `The name in ${statement}`,
-    `If it is the backend's key: ${SET_KEY}`,
-  );
+  const topic = {
+    kind: 'set-name',
+    subject: `The name in ${statement}`,
+    remedy: `If it is the backend's key: ${SET_KEY}`,
+  };
+  const name = notes.plain(attributes.name, place, topic);
   if (name === undefined || isAuthorization(name) || attributes['exists-action'] === 'delete') return [];
-  const sources = elementsAt(element, 'value').map(({ text }) => dependencyOf(text));
+  const isHeader = statement === 'set-header';
+  const isComputed = elementsAt(element, 'value').some(({ text }) => dependencyOf(text) === AN_EXPRESSION);
   // A token or a signature that is computed for each call is no key.
-  const isKey = namesKey(name) && (/(key|code)$/i.test(name) || !sources.includes(AN_EXPRESSION));
-  if (isKey) return [{ in: statement === 'set-header' ? 'header' : 'query', name }];
-  if (statement === 'set-query-parameter') {
-    notes.unsettled.add(
-      place,
-      `The gateway sets the query parameter "${name}". Add it to backendPath if it is needed.`,
-    );
+  const isNamedAsKey = namesKey(name) && (/(key|code)$/i.test(name) || !isComputed);
+  if (isNamedAsKey && !origin) return [{ in: isHeader ? 'header' : 'query', name }];
+
+  const sets = `The gateway sets the ${isHeader ? 'header' : 'query parameter'} "${name}"`;
+  if (isNamedAsKey) {
+    const notice = `${sets} from the caller's own request, so it is not taken for the backend's key.`;
+    notes.leaveOpen('value-from-caller', place, `${notice} Check what the backend does with it.`);
+  } else if (!isHeader) {
+    notes.leaveOpen('query-parameter-set', place, `${sets}. Add it to backendPath if it is needed.`);
   } else if (!HARMLESS_HEADER.test(name)) {
-    notes.unsettled.add(
-      place,
-      `The gateway sets the header "${name}", which direct calls lack. If it is the backend's key: ${SET_KEY}`,
-    );
+    notes.leaveOpen('header-set', place, `${sets}, which direct calls lack. ${topic.remedy}`);
   }
   return [];
+}
+
+/** The header in which a statement tells the backend something from the caller's token, if it does. */
+function identityHeaderOf(
+  element: Element,
+  origin: Origin | undefined,
+  earlier: Step[],
+  notes: Notes,
+): string | undefined {
+  const { attributes, place } = element;
+  const name = headerOf(element);
+  if (origin !== 'token' || !name || isAuthorization(name) || attributes['exists-action'] === 'delete')
+    return undefined;
+  const keepsGiven = (statement: Element): boolean =>
+    /^(skip|append)$/.test(statement.attributes['exists-action'] ?? '');
+  const isCleared = earlier.some(
+    (step) =>
+      !step.condition && headerOf(step.element)?.toLowerCase() === name.toLowerCase() && !keepsGiven(step.element),
+  );
+  const sets = `The gateway sets the header "${name}" from the token`;
+  if (keepsGiven(element) && !isCleared) {
+    notes.warn('identity-header-kept', place, `${sets}, but keeps a caller's own. Use exists-action="override".`);
+  } else {
+    const effect = 'It is in gateway.identityHeaders, so that claimed-identity tries it. Direct calls lack it';
+    notes.leaveOpen('identity-header', place, `${sets}. ${effect}: check that the backend answers without it.`);
+  }
+  return name;
+}
+
+function headerOf({ name, attributes }: Element): string | undefined {
+  return name === 'set-header' ? headerName.safeParse(attributes.name?.trim()).data : undefined;
 }
 
 function rewrittenBy({ attributes, place }: Element, { operation }: PolicyChain, notes: Notes): Forwarding {
@@ -149,11 +217,15 @@ function rewrittenBy({ attributes, place }: Element, { operation }: PolicyChain,
     if (/^\{[^{}]+\}$/.test(value)) return true;
     if (namesKey(name)) credentials.push({ in: 'query', name });
     else if (/[\w+/=%-]{24}/.test(value) && !dependencyOf(value)) {
-      notes.unsettled.add(place, `"${name}" may hold a key, so it is left out of backendPath. Add it if it does not.`);
+      notes.leaveOpen(
+        'key-in-backend-path',
+        place,
+        `"${name}" may hold a key, so it is left out of backendPath. Add it if it does not.`,
+      );
     } else return pair !== '';
     return false;
   });
-  const template = notes.plain([start, pairs.join('&')].filter(Boolean).join('?'), place, 'The backend path', SET_PATH);
+  const template = notes.plain([start, pairs.join('&')].filter(Boolean).join('?'), place, PATH);
   if (template === undefined) return { path: null, credentials };
 
   const inPath = [...operation.path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => name);
@@ -166,7 +238,7 @@ function rewrittenBy({ attributes, place }: Element, { operation }: PolicyChain,
     return `{${match}}`;
   });
   if (unknown === undefined) return { path, credentials };
-  notes.unsettled.add(place, `The description has no parameter "${unknown}". ${SET_PATH}`, operation);
+  notes.leaveOpen('unknown-parameter', place, `The description has no parameter "${unknown}". ${SET_PATH}`, operation);
   return { path: null, credentials };
 }
 

@@ -51,13 +51,17 @@ export function readLayout(given: string, notes: Notes): Layout {
   const [base] = api && owners.length === 0 ? elementsAt(api, 'inbound', 'base') : [];
   if (base) {
     const remedy = "To have them read, give --apim the API's folder in an APIOps export, or its effective policy.";
-    notes.unsettled.add(base.place, `<base /> inherits policies that were not given. ${remedy}`);
+    notes.leaveOpen('unread-base', base.place, `<base /> inherits policies that were not given. ${remedy}`);
   }
   if (folder) noteUnreadFiles([...owners, ...products, folder, join(folder, 'operations'), ...operations], notes);
   if (owners[0]) noteOverrides(owners[0], notes);
   if (information && REVISION.test(nameOf(start)) && isCurrent !== true) {
     const remedy = "Add the folder's ;rev= ending to base_path, or the current revision is tested.";
-    notes.unsettled.add(information.placeOf('apiRevision'), `This revision is not the current one. ${remedy}`);
+    notes.leaveOpen(
+      'old-revision',
+      information.placeOf('apiRevision'),
+      `This revision is not the current one. ${remedy}`,
+    );
   }
 
   const fragments = new Map<string, Element | undefined>();
@@ -108,9 +112,10 @@ function finder(parents: string[]): (kind: RegExp, id: string) => string | undef
 function lonePolicy(file: string, notes: Notes): Element {
   const policy = readPolicy(file);
   const assumed = 'Only this policy was read, and it was taken to apply to every operation.';
-  if (policy.isEmbedded) notes.unsettled.add(policy.place, `${assumed} Check its scope, and what else is deployed.`);
+  if (policy.isEmbedded)
+    notes.leaveOpen('lone-policy', policy.place, `${assumed} Check its scope, and what else is deployed.`);
   else if (basename(file) === POLICY && isOuterScope(file)) {
-    notes.unsettled.add(policy.place, `${assumed} Give --apim the API's folder to have every scope read.`);
+    notes.leaveOpen('lone-policy', policy.place, `${assumed} Give --apim the API's folder to have every scope read.`);
   }
   return policy;
 }
@@ -124,7 +129,8 @@ function noteUnreadFiles(folders: string[], notes: Notes): void {
   for (const file of folders.flatMap(entriesIn)) {
     const isPolicy = /polic.*\.(xml|cshtml)\b/i.test(basename(file)) || /operations[\\/][^\\/]+\.xml$/.test(file);
     if (!isPolicy || basename(file) === POLICY) continue;
-    notes.unsettled.add(
+    notes.leaveOpen(
+      'unread-file',
       `${file}:1`,
       `Only files named ${POLICY} are read. If this one is deployed, check what it does.`,
     );
@@ -135,7 +141,11 @@ function noteUnreadFiles(folders: string[], notes: Notes): void {
 function noteOverrides(root: string, notes: Notes): void {
   for (const file of [root, join(root, '..')].flatMap(entriesIn)) {
     if (!/^configuration\.(?!extractor\.)[\w-]+\.ya?ml$/.test(basename(file))) continue;
-    notes.unsettled.add(`${file}:1`, "These overrides are not read. Check that environment's variables against them.");
+    notes.leaveOpen(
+      'unread-overrides',
+      `${file}:1`,
+      "These overrides are not read. Check that environment's variables against them.",
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 import { isAnswer, statusOf } from './element.ts';
 import type { Notes } from './notes.ts';
-import type { PolicyChain } from './scopes.ts';
 import { replacesRefusal } from './statements.ts';
+import type { PolicyChain } from './steps.ts';
 import type { TokenCheck } from './token-check.ts';
 
 /** The words of which any server makes its refusals. */
@@ -22,16 +22,24 @@ export function messageOf(checks: TokenCheck[], chains: PolicyChain[], notes: No
   const [first] = checks;
   const other = checks.find(({ message }) => message !== first?.message);
   if (other) {
-    notes.unsettled.add(other.place, 'The token checks refuse with different messages, so gateway.message is not set.');
+    notes.leaveOpen(
+      'several-messages',
+      other.place,
+      'The token checks refuse with different messages, so gateway.message is not set.',
+    );
   }
   // Each statement that gives other refusals has a notice of its own.
   if (other || !first?.message || chains.some(hasOtherRefusals)) return undefined;
   const { message, place } = first;
   if (/\{[\w.-]+\}/.test(message)) {
-    notes.unsettled.add(place, 'The message of a refusal depends on a placeholder. Set gateway.message.');
+    notes.leaveOpen('message', place, 'The message of a refusal depends on a placeholder. Set gateway.message.');
   } else if (!isDistinctive(message)) {
     const reason = `The message "${message}" is too short to tell the gateway from a backend`;
-    notes.unsettled.add(place, `${reason}, so gateway.message is not set. Give the policy a message of its own.`);
+    notes.leaveOpen(
+      'common-message',
+      place,
+      `${reason}, so gateway.message is not set. Give the policy a message of its own.`,
+    );
   } else return message;
   return undefined;
 }

@@ -1,5 +1,4 @@
 import type { Operation } from '../../description/api.ts';
-import { listed } from '../../text/counting.ts';
 
 export const AN_EXPRESSION = 'an expression';
 
@@ -15,35 +14,53 @@ export function dependencyOf(value: string): string | undefined {
   return name ? `the named value "${name}"` : 'a named value';
 }
 
-/** Remarks, each made once however many operations it is about. */
-class Remarks {
-  readonly #operations = new Map<string, Set<string>>();
-
-  add(place: string, text: string, operation?: Operation): void {
-    const remark = `${place}: ${text}`;
-    const names = this.#operations.get(remark) ?? new Set();
-    this.#operations.set(remark, operation ? names.add(operation.name) : names);
-  }
-
-  list(): string[] {
-    return [...this.#operations].map(([remark, names]) => {
-      return names.size > 0 ? `${remark} (${listed([...names], 3)})` : remark;
-    });
-  }
+/** One thing that the user must hear about the policies. */
+export interface Notice {
+  /** Notices of one kind are shown together. */
+  kind: string;
+  /** True where a policy breaks the rules, or will keep a scenario from passing. False for what the files leave open. */
+  isWarning: boolean;
+  place: string;
+  text: string;
+  /** The operations that it is about, unless that goes without saying. */
+  operations: string[];
 }
 
-/** What the user must hear about the policies. */
-export class Notes {
-  /** Where a policy breaks the rules, or will keep a scenario from passing. */
-  readonly warnings = new Remarks();
-  /** What the files do not settle. */
-  readonly unsettled = new Remarks();
+/** A setting that the files may leave to the gateway, and what the user must then do. */
+export interface Topic {
+  kind: string;
+  subject: string;
+  remedy: string;
+}
 
-  /** The value if it is plain text. Otherwise it is listed, with the remedy. */
-  plain(value: string | undefined, place: string, subject: string, remedy: string): string | undefined {
+/** Collects notices. Each is kept once, however many operations it is about. */
+export class Notes {
+  readonly #notices = new Map<string, Notice>();
+
+  warn(kind: string, place: string, text: string, operation?: Operation): void {
+    this.#add({ kind, isWarning: true, place, text, operations: [] }, operation);
+  }
+
+  leaveOpen(kind: string, place: string, text: string, operation?: Operation): void {
+    this.#add({ kind, isWarning: false, place, text, operations: [] }, operation);
+  }
+
+  /** The value if it is plain text. Otherwise it is left open. */
+  plain(value: string | undefined, place: string, { kind, subject, remedy }: Topic): string | undefined {
     const dependency = dependencyOf(value ?? '');
     if (!dependency) return value?.trim() || undefined;
-    this.unsettled.add(place, `${subject} depends on ${dependency}. ${remedy}`);
+    this.leaveOpen(kind, place, `${subject} depends on ${dependency}. ${remedy}`);
     return undefined;
+  }
+
+  list(): Notice[] {
+    return [...this.#notices.values()];
+  }
+
+  #add(fresh: Notice, operation: Operation | undefined): void {
+    const key = `${fresh.place}: ${fresh.text}`;
+    const notice = this.#notices.get(key) ?? fresh;
+    if (operation && !notice.operations.includes(operation.name)) notice.operations.push(operation.name);
+    this.#notices.set(key, notice);
   }
 }

@@ -2,21 +2,8 @@ import type { Operation } from '../../description/api.ts';
 import { descendantsOf, type Element, elementsAt } from './element.ts';
 import type { Layout } from './layout.ts';
 import type { Notes } from './notes.ts';
-import { noteUnknown } from './statements.ts';
-import { alternatives, type Step, stepsIn, untilAnswered } from './steps.ts';
-
-/** The statements that an operation's requests meet. */
-export interface PolicyChain {
-  operation: Operation;
-  /** On the way to the backend. */
-  steps: Step[];
-  /** The inbound ones, for a subscription that belongs to no product. */
-  withoutProduct: Step[];
-  /** On the way back. */
-  outbound: Step[];
-  /** After a statement has refused the request. */
-  onError: Step[];
-}
+import { alternatives, type PolicyChain, type Step, stepsIn, untilAnswered } from './steps.ts';
+import { noteUnknown } from './unknown.ts';
 
 const SECTIONS = ['inbound', 'backend', 'outbound', 'on-error'] as const;
 type Section = (typeof SECTIONS)[number];
@@ -75,13 +62,17 @@ function noteSections(policy: Element, hasParent: boolean, notes: Notes): void {
   const [inbound, backend] = sections;
   const has = (section: Element, names: RegExp): boolean => descendantsOf(section).some(({ name }) => names.test(name));
   if (!inbound) {
-    notes.unsettled.add(policy.place, 'It has no <inbound>. Check that it inherits that section, as was assumed.');
+    notes.leaveOpen(
+      'no-inbound',
+      policy.place,
+      'It has no <inbound>. Check that it inherits that section, as was assumed.',
+    );
   } else if (hasParent && !has(inbound, /^base$/)) {
-    notes.warnings.add(inbound.place, '<inbound> has no <base />, so it inherits nothing, not even a token check.');
+    notes.warn('no-base', inbound.place, '<inbound> has no <base />, so it inherits nothing, not even a token check.');
   }
   if (backend && !has(backend, /^(base|forward-request|include-fragment)$/)) {
     const effect = "so the backend may never be called, and pentest-only cannot get the backend's 403";
-    notes.unsettled.add(backend.place, `<backend> has no <base /> or <forward-request>, ${effect}.`);
+    notes.leaveOpen('no-forwarding', backend.place, `<backend> has no <base /> or <forward-request>, ${effect}.`);
   }
 }
 
@@ -107,7 +98,12 @@ function operationPolicies(operations: Operation[], layout: Layout, notes: Notes
       imported.get(name.toLowerCase()) ??
       (alike.length === 1 ? alike[0] : undefined);
     if (operation && !policies.has(operation)) policies.set(operation, policy);
-    else notes.warnings.add(policy.place, `"${name}" matches no operation of the description, so it is not tested.`);
+    else
+      notes.warn(
+        'unknown-operation',
+        policy.place,
+        `"${name}" matches no operation of the description, so it is not tested.`,
+      );
   }
   return policies;
 }

@@ -1,9 +1,8 @@
 import type { Operation } from '../../description/api.ts';
-import { FROM_TEMPLATE, LOOSE_TEXT } from './directives.ts';
 import { type Element, isAnswer, isTokenCheck, statusOf } from './element.ts';
 import { dependencyOf, type Notes } from './notes.ts';
-import type { PolicyChain } from './scopes.ts';
-import { isGuarded, type Step } from './steps.ts';
+import { isGuarded, type PolicyChain, type Step } from './steps.ts';
+import { noteUnknown } from './unknown.ts';
 
 /** These change neither who gets in nor the status. A statement that is on no list here gets a notice. */
 const HARMLESS = new Set(
@@ -14,6 +13,9 @@ const HARMLESS = new Set(
     /\s+/,
   ),
 );
+
+/** These put another body in place of the one that they are given. */
+const REPLACES_BODY = /^(set-body|json-to-xml|xml-to-json|xsl-transform)$/;
 
 /** Other files read these on the way to the backend, and give their own notices. */
 const READ_ELSEWHERE =
@@ -66,21 +68,30 @@ export function noteStatements(chains: PolicyChain[], notes: Notes): void {
       if (isAnswer(step.element)) noteAnswer(step, isEarly, notes, scopeOf(step));
       else if (step.element.name === 'cache-lookup' && isEarly && steps.some(({ element }) => isTokenCheck(element))) {
         const warning = '<cache-lookup> may answer before the token is checked. Move it after the check.';
-        notes.warnings.add(step.element.place, warning, scopeOf(step));
+        notes.warn('cache-before-token-check', step.element.place, warning, scopeOf(step));
       } else noteEffect(step.element, notes, scopeOf(step));
     }
     for (const step of outbound) {
       const { element } = step;
       if (isAnswer(element) || element.name === 'set-status') {
         const effect = `may replace the backend's status${toStatus(element)}. If it does so for a 403, pentest-only cannot pass`;
-        notes.unsettled.add(element.place, `<${element.name}> in <outbound> ${effect}.`, scopeOf(step));
+        notes.leaveOpen('outbound-status', element.place, `<${element.name}> in <outbound> ${effect}.`, scopeOf(step));
+      } else if (REPLACES_BODY.test(element.name)) {
+        const effect = "may replace the backend's refusals, and then their words do not tell the two layers apart";
+        const remedy = 'Check that it leaves a 401 or a 403 as it is.';
+        notes.leaveOpen(
+          'outbound-body',
+          element.place,
+          `<${element.name}> in <outbound> ${effect}. ${remedy}`,
+          scopeOf(step),
+        );
       } else noteEffect(element, notes, scopeOf(step));
     }
     for (const step of onError) {
       if (replacesRefusal(step.element)) {
         const remedy = 'Set gateway.message, and expect if need be, to what a caller with a bad token or key gets.';
         const notice = `<on-error> may replace the gateway's refusals, with <${step.element.name}>. ${remedy}`;
-        notes.unsettled.add(step.element.place, notice, scopeOf(step));
+        notes.leaveOpen('on-error', step.element.place, notice, scopeOf(step));
       } else noteEffect(step.element, notes, scopeOf(step));
     }
   }
@@ -88,14 +99,7 @@ export function noteStatements(chains: PolicyChain[], notes: Notes): void {
 
 /** Whether a statement of `<on-error>` changes the status or the body that the caller gets. */
 export function replacesRefusal(element: Element): boolean {
-  return isAnswer(element) || /^(set-(body|status)|find-and-replace|json-to-xml|xsl-transform)$/.test(element.name);
-}
-
-export function noteUnknown({ name, attributes, place }: Element, notes: Notes, operation?: Operation): void {
-  const isTemplate = name === LOOSE_TEXT || FROM_TEMPLATE in attributes;
-  const subject = isTemplate ? 'What a template puts here' : `<${name}>`;
-  const remedy = 'Check whether it changes who gets in, or with which status.';
-  notes.unsettled.add(place, `${subject} is not understood. ${remedy}`, operation);
+  return isAnswer(element) || REPLACES_BODY.test(element.name) || /^(set-status|find-and-replace)$/.test(element.name);
 }
 
 function noteEffect(element: Element, notes: Notes, operation: Operation | undefined): void {
@@ -103,7 +107,7 @@ function noteEffect(element: Element, notes: Notes, operation: Operation | undef
   if (isHarmless(element)) return;
   const effect = EFFECTS.get(name);
   if (!effect) noteUnknown(element, notes, operation);
-  else notes.unsettled.add(place, `<${name}> ${typeof effect === 'string' ? effect : effect(element)}`, operation);
+  else notes.leaveOpen(name, place, `<${name}> ${typeof effect === 'string' ? effect : effect(element)}`, operation);
 }
 
 function isHarmless({ name, attributes }: Element): boolean {
@@ -121,14 +125,19 @@ function noteAnswer({ element, condition }: Step, isEarly: boolean, notes: Notes
     const effect = isEarly
       ? `answers first${withStatus}, so no token check runs and the backend is never called`
       : `answers${withStatus} in place of the backend, so pentest-only cannot pass`;
-    notes.warnings.add(place, `<${name}> ${effect}.`, operation);
+    notes.warn(isEarly ? 'answer-before-token-check' : 'answer', place, `<${name}> ${effect}.`, operation);
     return;
   }
   const verb = status && status >= 400 ? 'refuse' : 'answer';
   const effect = isEarly
     ? 'and the token may not have been checked by then. Check which calls that affects'
     : "so pentest-only may not reach the backend. If it tests for a role, set the operation's roles";
-  notes.unsettled.add(place, `Depending on ${condition}, <${name}> may ${verb}${withStatus}, ${effect}.`, operation);
+  notes.leaveOpen(
+    isEarly ? 'may-answer-before-token-check' : 'may-answer',
+    place,
+    `Depending on ${condition}, <${name}> may ${verb}${withStatus}, ${effect}.`,
+    operation,
+  );
 }
 
 function headerEffect({ attributes }: Element): string {

@@ -1,9 +1,10 @@
+import type { Operation } from '../../description/api.ts';
 import { holds } from './conditions.ts';
 import { FROM_TEMPLATE } from './directives.ts';
 import { type Element, isAnswer, isTokenCheck, statusOf } from './element.ts';
 import { codeOf } from './expressions.ts';
 import type { Layout } from './layout.ts';
-import type { Notes } from './notes.ts';
+import type { Notes, Topic } from './notes.ts';
 
 /** A policy statement that a request meets. */
 export interface Step {
@@ -13,6 +14,21 @@ export interface Step {
   /** Whether it is in one of several branches, each of which checks the token or refuses the request. */
   isInGuardedChoice?: boolean;
 }
+
+/** The statements that an operation's requests meet. */
+export interface PolicyChain {
+  operation: Operation;
+  /** On the way to the backend. */
+  steps: Step[];
+  /** The inbound ones, for a subscription that belongs to no product. */
+  withoutProduct: Step[];
+  /** On the way back. */
+  outbound: Step[];
+  /** After a statement has refused the request. */
+  onError: Step[];
+}
+
+const FRAGMENT: Topic = { kind: 'fragment', subject: 'The fragment', remedy: 'Add what it sets to the config.' };
 
 interface Walk {
   layout: Layout;
@@ -74,10 +90,10 @@ function chosenSteps({ children, attributes }: Element, walk: Walk): Step[] {
 /** A fragment that cannot be read stays as a step, since it may hold anything. */
 function fragmentSteps(element: Element, walk: Walk): Step[] {
   const { layout, notes, included = new Set() } = walk;
-  const remedy = 'Add what it sets to the config.';
-  const id = notes.plain(element.attributes['fragment-id'], element.place, 'The fragment', remedy);
+  const id = notes.plain(element.attributes['fragment-id'], element.place, FRAGMENT);
   const fragment = id === undefined ? undefined : layout.fragment(id);
-  if (id && !fragment) notes.unsettled.add(element.place, `The fragment "${id}" is not among the files. ${remedy}`);
+  if (id && !fragment)
+    notes.leaveOpen('fragment', element.place, `The fragment "${id}" is not among the files. ${FRAGMENT.remedy}`);
   if (!fragment) return [{ element }];
   if (included.has(fragment)) return [];
   return stepsIn(fragment, { ...walk, included: included.add(fragment) });

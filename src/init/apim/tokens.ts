@@ -8,8 +8,7 @@ import { LOOSE_TEXT } from './directives.ts';
 import { isAnswer, isTokenCheck } from './element.ts';
 import { messageOf } from './message.ts';
 import type { Notes } from './notes.ts';
-import type { PolicyChain } from './scopes.ts';
-import { isGuarded, type Step } from './steps.ts';
+import { isGuarded, type PolicyChain, type Step } from './steps.ts';
 import { readTokenCheck, type TokenCheck } from './token-check.ts';
 
 interface TokenSettings extends Pick<Config, 'roles' | 'expect'> {
@@ -69,7 +68,7 @@ function noteGaps(
     if (!condition) continue;
     const lists = roles?.names.length ? ` It lists ${roles.names.join(', ')}.` : '';
     const remedy = guarded ? 'Set the roles that it asks for.' : 'Check that no call escapes it, and set roles.';
-    notes.unsettled.add(place, `This token check depends on ${condition}. ${remedy}${lists}`);
+    notes.leaveOpen('conditional-token-check', place, `This token check depends on ${condition}. ${remedy}${lists}`);
   }
   const isUnread = ({ element }: Step): boolean => element.name === 'include-fragment' || element.name === LOOSE_TEXT;
   const [first] = checks;
@@ -79,7 +78,12 @@ function noteGaps(
     const isDoubtful = first || steps.some(isUnread);
     const warning = isDoubtful ? 'No token check is certain to run.' : 'There is no token check in these policies.';
     const remedy = 'Add validate-jwt, or give the folder that has it.';
-    notes.warnings.add(first?.place ?? path, `${warning} ${remedy}`, operation);
+    notes.warn(
+      isDoubtful ? 'uncertain-token-check' : 'no-token-check',
+      first?.place ?? path,
+      `${warning} ${remedy}`,
+      operation,
+    );
     return;
   }
   const isProducts = ({ place }: TokenCheck): boolean => !withoutProduct.some(({ element }) => element.place === place);
@@ -88,15 +92,19 @@ function noteGaps(
   if (skipped) {
     const what = isGuarded(withoutProduct) ? 'the roles' : 'the token';
     const effect = 'API-scoped, all-APIs and all-access subscriptions skip product policies';
-    notes.warnings.add(skipped.place, `Only a product's policy checks ${what}. ${effect}: move the check to the API.`);
+    notes.warn(
+      'check-only-in-product',
+      skipped.place,
+      `Only a product's policy checks ${what}. ${effect}: move the check to the API.`,
+    );
   }
   if (steps.some(isUnread)) return;
   if (withRoles.length === 0) {
     const remedy = 'Add the roles claim, with the pentest role among its values.';
-    notes.warnings.add(first.place, `No role is required by the token check. ${remedy}`);
+    notes.warn('no-role-required', first.place, `No role is required by the token check. ${remedy}`);
   }
   if (!checks.some(({ checksAudience }) => checksAudience)) {
-    notes.warnings.add(first.place, 'The audience is not checked. Add <audiences>.');
+    notes.warn('no-audience', first.place, 'The audience is not checked. Add <audiences>.');
   }
 }
 
@@ -119,7 +127,7 @@ function narrowed(accepted: string[], checks: TokenCheck[], operation: Operation
   const last = checks.findLast(({ roles }) => roles);
   if (last && passing.length === 0 && accepted.length > 0) {
     const notice = 'No single role passes every token check. The valid token needs a role from each of them.';
-    notes.unsettled.add(last.place, notice, operation);
+    notes.leaveOpen('no-common-role', last.place, notice, operation);
   }
   return passing.length < accepted.length ? passing : undefined;
 }

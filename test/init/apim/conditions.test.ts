@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { holds } from '../../../src/init/apim/conditions.ts';
-import { answer, choose, inbound, jwt, KEY, one, readLone, when } from './policies.ts';
+import { answer, choose, inbound, jwt, KEY, readLone, when } from './policies.ts';
 
 test.each([
   ['@(context.Request.Method == "GET")', true],
@@ -34,5 +34,5 @@ test.each([
     false,
   ],
 ])('with %s, the warning says whether a call can escape', (_, statement, isChecked) => {
-  expect(readLone(inbound(statement, KEY)).warnings).toEqual(isChecked ? [] : one(/No token check is certain/));
+  expect(readLone(inbound(statement, KEY)).warnings).toEqual(isChecked ? [] : ['uncertain-token-check']);
 });

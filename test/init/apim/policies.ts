@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { expect } from 'vitest';
 import { loadDescription } from '../../../src/description/load.ts';
 import { readPolicies } from '../../../src/init/apim/policies.ts';
@@ -26,20 +26,28 @@ export function jwt({
   scheme = 'Bearer',
 } = {}) {
   return `<validate-jwt header-name="Authorization" require-scheme="${scheme}" ${more}>
-    <audiences><audience>{{audience}}</audience></audiences>
+    <openid-config url="https://issuer.example/" /><audiences><audience>{{audience}}</audience></audiences>
     <required-claims><claim name="roles" ${match}>${roles.map((role) => `<value>${role}</value>`).join('')}</claim></required-claims>
   </validate-jwt>`;
 }
 
+/** The config, with the kinds of the warnings and of what is unsettled. `about` gives the first notice of a kind. */
 export function read(files, path = 'apis/users') {
-  const { config, warnings, unsettled, ...backend } = readPolicies(join(folderWith(files), path), api);
-  const policies = { ...pruned(config), ...backend, warnings, unsettled };
-  expect(JSON.stringify(policies)).not.toMatch(new RegExp(`${SECRET.slice(0, 8)}|\\{\\{`));
-  return policies;
+  const root = folderWith(files);
+  const { config, notices, backendUrl, backendCredential } = readPolicies(join(root, path), api);
+  // The secret is looked for as it is, and as the hex in which an expression is kept.
+  const leaks = [SECRET.slice(0, 8), Buffer.from(SECRET.slice(0, 8)).toString('hex'), '{{'];
+  expect(leaks.filter((leak) => JSON.stringify([config, notices, backendUrl]).includes(leak))).toEqual([]);
+  const kinds = (isWarning) => notices.filter((notice) => notice.isWarning === isWarning).map(({ kind }) => kind);
+  const about = (kind) => {
+    const notice = notices.find((one) => one.kind === kind);
+    return { ...notice, place: relative(root, notice.place).replaceAll(sep, '/') };
+  };
+  const policies = { ...pruned(config), backendUrl, backendCredential, warnings: kinds(true), unsettled: kinds(false) };
+  return Object.defineProperty(policies, 'about', { value: about });
 }
 
 export const readLone = (policy) => read({ 'lone.xml': policy }, 'lone.xml');
-export const one = (pattern) => [expect.stringMatching(pattern)];
 
 export const answer = (code) => `<return-response><set-status code="${code}" /></return-response>`;
 export const choose = (condition, then, otherwise) =>

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { API, BASE, GET, GET_POLICY, header, inbound, jwt, KEY, one, read } from './policies.ts';
+import { API, BASE, GET, GET_POLICY, header, inbound, jwt, KEY, read } from './policies.ts';
 
 test("an operation's own check narrows its roles, and one without <base /> loses the API's", () => {
   const own = jwt({ roles: ['Read', 'App.Pentest'], more: 'failed-validation-httpcode="403"' });
-  const { operations, warnings } = read({
+  const { operations, warnings, about } = read({
     [API]: inbound(jwt(), KEY),
     [GET_POLICY]: inbound(own, BASE),
     'apis/users/operations/deleteUser/policy.xml': inbound(),
@@ -11,14 +11,9 @@ test("an operation's own check narrows its roles, and one without <base /> loses
   });
   expect(operations).toMatchObject({ [GET]: { roles: ['Read'], expect: { 'no-role': 403 } } });
   expect(Object.keys(operations)).toEqual([GET]);
-  expect(warnings).toEqual(
-    [
-      /"gone" matches no operation/,
-      /deleteUser.policy\.xml:2: .*no <base \/>/,
-      /403/,
-      /no token check.*\(DELETE [^,]*\)$/,
-    ].flatMap(one),
-  );
+  expect(warnings).toEqual(['unknown-operation', 'no-base', 'other-status', 'no-token-check']);
+  expect(about('no-base').place).toBe('apis/users/operations/deleteUser/policy.xml:2');
+  expect(about('no-token-check').operations).toEqual(['DELETE /users/v2/{id}']);
 });
 
 test.each(['apis/users', API, GET_POLICY, '.'])('from %s, <base /> leads to product, global and fragments', (path) => {
@@ -41,7 +36,7 @@ test.each(['apis/users', API, GET_POLICY, '.'])('from %s, <base /> leads to prod
 });
 
 test('a check in only one of two products is not relied on, and an open product is a warning', () => {
-  const { roles, warnings, unsettled } = read({
+  const { roles, warnings, unsettled, about } = read({
     [API]: inbound(BASE, KEY),
     'products/gold/apis.json': [{ name: 'users' }],
     'products/gold/policy.xml': inbound(jwt()),
@@ -49,12 +44,13 @@ test('a check in only one of two products is not relied on, and an open product 
     'products/open/productInformation.json': { properties: { subscriptionRequired: false } },
   });
   expect(roles).toBeUndefined();
-  expect(unsettled).toEqual(one(/depends on the subscription's product.*Read, Write/));
-  expect(warnings).toEqual([/No token check is certain/, /No subscription is required/].flatMap(one));
+  expect(unsettled).toEqual(['conditional-token-check']);
+  expect(about('conditional-token-check').text).toContain('Read, Write');
+  expect(warnings).toEqual(['uncertain-token-check', 'open-product']);
 });
 
 test('an API without a subscription needs no key, and files that are not read are named', () => {
-  const { gateway, warnings, unsettled } = read({
+  const { gateway, warnings, unsettled, about } = read({
     'apis/users/apiInformation.json': { properties: { path: 'users', subscriptionRequired: false } },
     [API]: inbound('<include-fragment fragment-id="token" />', KEY),
     'policy_fragments/token.xml': `<fragment>${jwt()}</fragment>`,
@@ -62,6 +58,6 @@ test('an API without a subscription needs no key, and files that are not read ar
     'configuration.prod.yaml': '',
   });
   expect(gateway).toEqual({ key: 'none' });
-  expect(warnings).toEqual(one(/apiInformation\.json:4: No subscription is required/));
-  expect(unsettled).toEqual([/tftpl:1: Only files named policy\.xml/, /prod\.yaml:1: These overrides/].flatMap(one));
+  expect([warnings, about('no-subscription').place]).toEqual([['no-subscription'], 'apis/users/apiInformation.json:4']);
+  expect(unsettled).toEqual(['unread-file', 'unread-overrides']);
 });

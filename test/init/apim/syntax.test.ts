@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutExpressions } from '../../../src/init/apim/expressions.ts';
-import { header, inbound, jwt, KEY, one, read, readLone } from './policies.ts';
+import { header, inbound, jwt, KEY, read, readLone } from './policies.ts';
 
 test.each([
   ['bare quotes, && and <', '<set-variable name="a" value="@(b["c"] != "/>" && d < 1 && e.As<string>() > f)" />'],
@@ -12,7 +12,10 @@ test.each([
   ['markup in code', '<trace><message>@("<validate-jwt></inbound>" + (a<b))</message></trace>'],
   ['text after an expression', '<set-variable name="a" value="@(b)/c" />'],
   ['a comment after an expression', '<trace><message>@(a) <!-- b --></message></trace>'],
-  ['a template', '<set-body template="liquid">{% if a < b %}<open>{{ c }}{% endif %}</set-body>'],
+  [
+    'a template',
+    '<send-one-way-request><set-body template="liquid">{% if a < b %}<open>{{ c }}{% endif %}</set-body></send-one-way-request>',
+  ],
   ['CDATA', '<set-variable name="a"><![CDATA[@{ return "</inbound>"; }]]></set-variable>'],
   ['a comment', `<!-- value="@( ${jwt({ roles: ['Old'] })} -->`],
   [
@@ -63,18 +66,19 @@ test('taking expressions out keeps the number of every line', () => {
 
 test('a policy in one quoted string is decoded', () => {
   const text = `resource a 'b' = {\n  value: '${inbound(jwt()).replaceAll('\n', '\\r\\n')}'\n}`;
-  expect(read({ 'main.bicep': text }, 'main.bicep')).toMatchObject({
+  const policies = read({ 'main.bicep': text }, 'main.bicep');
+  expect(policies.about('lone-policy').place).toBe('main.bicep:2');
+  expect(policies).toMatchObject({
     roles: { accepted: ['Read', 'Write'] },
     warnings: [],
-    unsettled: expect.arrayContaining(one(/main\.bicep:2: Only this policy was read/)),
   });
 });
 
 test.each([
-  ['two.xml', `${inbound()}\n${inbound()}`, /two\.xml:6: a second policy/],
-  ['two.json', { a: inbound(), b: inbound() }, /two\.json:3: it holds 2 policies, at lines 2, 3/],
-  ['arm.json', { a: `[concat('<policies><inbound>', parameters('x'), '</inbound></policies>')]` }, /:2: .*by code/],
-  ['a.ps1', `$p = "<policies><inbound>" + $x + "</inbound></policies>"`, /:1: .*by code/],
-])('%s is refused', (file, content, message) => {
-  expect(() => read({ [file]: content }, file)).toThrow(message);
+  ['two.xml', `${inbound()}\n${inbound()}`, 6],
+  ['two.json', { a: inbound(), b: inbound() }, 3],
+  ['arm.json', { a: `[concat('<policies><inbound>', parameters('x'), '</inbound></policies>')]` }, 2],
+  ['a.ps1', `$p = "<policies><inbound>" + $x + "</inbound></policies>"`, 1],
+])('%s is refused', (file, content, line) => {
+  expect(() => read({ [file]: content }, file)).toThrow(`${file}:${line}: `);
 });

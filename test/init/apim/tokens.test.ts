@@ -1,21 +1,53 @@
 import { expect, test } from 'vitest';
-import { API, answer, BASE, header, inbound, jwt, KEY, one, read, readLone, when } from './policies.ts';
+import { API, answer, BASE, header, inbound, jwt, KEY, read, readLone, when } from './policies.ts';
 
 test.each([
-  ['no token check', '', /no token check.*GET \/users\/v2.* and 2 more/],
-  ['a token check that may not run', when(jwt()), /No token check is certain/],
-  ['no scheme', jwt({ scheme: '' }), /lone\.xml:3: The Bearer scheme/],
-  ['unsigned tokens', jwt({ more: 'require-signed-tokens="False"' }), /Unsigned/],
-  ['tokens with no expiry', jwt({ more: 'require-expiration-time="false"' }), /no expiry/],
-  ['no pentest role', jwt({ roles: ['Read'] }), /pentest role is missing/],
-  ['all roles at once', jwt({ match: '' }), /all of these roles/],
-  ['no roles', jwt().replace('name="roles"', 'name="tid"'), /No role is required/],
-  ['no audience', jwt().replace(/<audiences>.*/, ''), /audience is not checked/],
-  ['another header', jwt().replace('Authorization', 'X-Token'), /not read from the Authorization/],
-  ['another status', jwt({ more: 'failed-validation-httpcode="403"' }), /403, not 401/],
-  ["the gateway's own token", `${jwt()}<authentication-managed-identity resource="a" />`, /replaces Authorization/],
-])('%s gives one warning', (_, statement, warning) => {
-  expect(readLone(inbound(statement, KEY)).warnings).toEqual(one(warning));
+  ['no token check', '', 'no-token-check'],
+  ['a token check that may not run', when(jwt()), 'uncertain-token-check'],
+  ['no scheme', jwt({ scheme: '' }), 'require-scheme'],
+  ['unsigned tokens', jwt({ more: 'require-signed-tokens="False"' }), 'require-signed-tokens'],
+  ['tokens with no expiry', jwt({ more: 'require-expiration-time="false"' }), 'require-expiration-time'],
+  ['no pentest role', jwt({ roles: ['Read'] }), 'no-pentest-role'],
+  ['all roles at once', jwt({ match: '' }), 'all-roles'],
+  ['no roles', jwt().replace('name="roles"', 'name="tid"'), 'no-role-required'],
+  ['no audience', jwt().replace(/<audiences>.*/, ''), 'no-audience'],
+  ['no signing key', jwt().replace(/<openid-config.*?>/, ''), 'no-signing-key'],
+  ['an empty list of keys', jwt().replace(/<openid-config.*?>/, '<issuer-signing-keys />'), 'no-signing-key'],
+  ['scopes that are not split', jwt().replace('"roles"', '"scp"'), 'no-separator'],
+  ['scopes that are split at commas', jwt().replace('"roles"', '"scope" separator=","'), 'no-separator'],
+  ['another header', jwt().replace('Authorization', 'X-Token'), 'header-name'],
+  ['another status', jwt({ more: 'failed-validation-httpcode="403"' }), 'other-status'],
+  ["the gateway's own token", `${jwt()}<authentication-managed-identity resource="a" />`, 'own-token'],
+])('%s gives one warning', (_, statement, kind) => {
+  expect(readLone(inbound(statement, KEY)).warnings).toEqual([kind]);
+});
+
+test.each([
+  [
+    'a key of its own',
+    jwt().replace(/<openid-config.*?>/, '<issuer-signing-keys><key>{{key}}</key></issuer-signing-keys>'),
+  ],
+  ['scopes that are split at spaces', jwt().replace('"roles"', '"scp" separator=" "')],
+  [
+    'no key, which Entra ID supplies',
+    jwt()
+      .replace(/<openid-config.*?>/, '')
+      .replaceAll('validate-jwt', 'validate-azure-ad-token'),
+  ],
+])('a token check with %s gives no warning', (_, statement) => {
+  expect(readLone(inbound(statement, KEY)).warnings).toEqual([]);
+});
+
+test.each([
+  ['alone', jwt({ roles: [] }).replace('"roles"', '"groups"'), undefined],
+  [
+    'beside one with values',
+    jwt().replace('<claim name="roles"', '<claim name="roles" /><claim name="groups"'),
+    'groups',
+  ],
+])('a claim that need only be present, %s, is a further demand and holds no roles', (_, statement, claim) => {
+  const { roles, unsettled } = readLone(inbound(statement, KEY));
+  expect([roles?.claim, unsettled[0]]).toEqual([claim, 'other-claim']);
 });
 
 test('validate-azure-ad-token gives roles, status and message', () => {
@@ -26,7 +58,7 @@ test('validate-azure-ad-token gives roles, status and message', () => {
   expect([roles.accepted, gateway.message]).toEqual([['Read', 'Write'], 'Not at this desk.']);
   expect(statuses).toMatchObject({ 'no-role': 403, 'forged-token': 403 });
   expect(Object.keys(statuses)).not.toContain('invalid-key');
-  expect(warnings).toEqual(one(/403/));
+  expect(warnings).toEqual(['other-status']);
 });
 
 test.each([
@@ -42,16 +74,20 @@ test.each([
 });
 
 test.each([
-  ['a clock skew', jwt({ more: 'clock-skew="600"' }), /after it expires/],
-  ['any tenant', jwt({ more: 'tenant-id="organizations"' }), /any Entra ID tenant/],
-  ['an unknown attribute', jwt({ more: 'skip="true"' }), /attribute "skip"/],
-  ['a claim without values', jwt({ roles: [] }), /lists no value/],
-  ['a loop over roles', jwt({ roles: ['A'] }).replace(/<value.*value>/, '%{ for r in x }$&%{ endfor }'), /template/],
-  ['another token', header('Authorization', '@(a)') + jwt(), /set before a token check/],
-  ['an earlier answer', when(answer(200)) + jwt(), /may not have been checked/],
-  ['no role in common', jwt({ roles: ['A', 'X.Pentest'] }) + jwt({ roles: ['B', 'X.Pentest'] }), /No single role/],
-])('a token check with %s gets a notice', (_, statement, notice) => {
-  expect(readLone(inbound(statement, KEY)).unsettled).toEqual(one(notice));
+  ['a clock skew', jwt({ more: 'clock-skew="600"' }), 'clock-skew'],
+  ['any tenant', jwt({ more: 'tenant-id="organizations"' }), 'any-tenant'],
+  ['an unknown attribute', jwt({ more: 'skip="true"' }), 'unknown-attribute'],
+  ['a claim without values', jwt({ roles: [] }), 'any-role'],
+  [
+    'a loop over roles',
+    jwt({ roles: ['A'] }).replace(/<value.*value>/, '%{ for r in x }$&%{ endfor }'),
+    'not-understood',
+  ],
+  ['another token', header('Authorization', '@(a)') + jwt(), 'token-replaced-early'],
+  ['an earlier answer', when(answer(200)) + jwt(), 'may-answer-before-token-check'],
+  ['no role in common', jwt({ roles: ['A', 'X.Pentest'] }) + jwt({ roles: ['B', 'X.Pentest'] }), 'no-common-role'],
+])('a token check with %s gets a notice', (_, statement, kind) => {
+  expect(readLone(inbound(statement, KEY)).unsettled).toEqual([kind]);
 });
 
 test.each([
@@ -59,7 +95,7 @@ test.each([
   ...['your-role', 'ROLE_NAME', 'REPLACE_ME', 'role goes here', 'xxxx', 'A,B', '', '{% role %}'],
 ])('"%s" never becomes a role', (role) => {
   const { roles, unsettled } = readLone(inbound(jwt({ roles: ['Read', role] }), KEY));
-  expect([roles, unsettled]).toEqual([{ accepted: ['Read'] }, one(/lone\.xml:5: A role .*placeholder/)]);
+  expect([roles, unsettled]).toEqual([{ accepted: ['Read'] }, ['role']]);
 });
 
 test('roles that only resemble placeholders are kept', () => {

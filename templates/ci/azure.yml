@@ -40,7 +40,6 @@ jobs:
         #if sub-folder
         workingDirectory: ./__FOLDER__
         #end
-
   #if estate
   # These jobs wait for no other, so one broken API does not keep the rest from being tested.
   #end

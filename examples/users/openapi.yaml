@@ -19,6 +19,8 @@ paths:
       x-roles: [Users.Read.All]
       parameters:
         - { name: requesterId, in: query, required: true, schema: { type: string }, example: gatefive }
+        - { name: ownerId, in: query, description: Only the users of this owner., schema: { type: string } }
+        - { name: userId, in: query, description: Only this user., schema: { type: string, format: uuid } }
         - name: sort
           in: query
           description: Fields with their direction, separated by commas.
@@ -115,6 +117,7 @@ components:
         displayName: { type: string, minLength: 1, maxLength: 100 }
         email: { type: string, format: email }
         department: { type: string, minLength: 1, maxLength: 50 }
+        mentorUserId: { type: string, format: uuid, description: Another user whom the caller may reach. }
     NewUser:
       type: object
       required: [displayName, email]
@@ -122,6 +125,9 @@ components:
         displayName: { type: string, minLength: 1, maxLength: 100 }
         email: { type: string, format: email }
         department: { type: string, minLength: 1, maxLength: 50 }
+        mentorUserId: { type: string, format: uuid, description: Another user whom the caller may reach. }
+        ownerId:
+          { type: string, description: The owner of a user that an application creates. A person owns their own. }
     User:
       allOf:
         - $ref: "#/components/schemas/UserChange"
@@ -129,12 +135,8 @@ components:
           properties:
             id: { type: string, format: uuid, readOnly: true }
             role: { type: string, enum: [member, admin], readOnly: true }
-            manager:
-              {
-                type: string,
-                readOnly: true,
-                description: "The person who created the user. No other person may reach it.",
-              }
+            ownerId: { type: string, description: The one person who may reach the user. }
+            tenantId: { type: string, format: uuid, readOnly: true }
   responses:
     User:
       description: The user.

@@ -1,15 +1,18 @@
-import { BACKEND_KEY, KEY_HEADER, SUBSCRIPTION_KEY, USERS_ROLES } from './accounts.ts';
+import { BACKEND_KEY, KEY_HEADER, SUBSCRIPTION_KEY, TENANTS, USERS_ROLES } from './accounts.ts';
 import type { Fault, HasFault } from './faults.ts';
 import type { Incoming, Reply } from './http.ts';
 import type { Issuer } from './issuer.ts';
-import { matchRoute } from './routes.ts';
+import { routeOf } from './routes.ts';
 import { problem, type User, usersApi } from './users.ts';
-import { verifiedCaller } from './verify.ts';
+import { type Caller, verifiedCaller } from './verify.ts';
 
 export type BackendCredential = 'key' | 'certificate' | 'ip';
 
 /** The gateway calls from this address, and it is the whole allow-list. */
 export const GATEWAY_ADDRESS = '127.0.0.2';
+
+/** Whom the backend serves where a fault lets a call in without a token. */
+const ANYONE: Caller = { roles: [], tenant: TENANTS.home };
 
 interface BackendOptions {
   issuer: Issuer;
@@ -26,7 +29,7 @@ export function createBackend({
   hasFault,
 }: BackendOptions): (request: Incoming) => Promise<Reply | undefined> {
   return async (request) => {
-    const route = matchRoute('backend', request.method, request.url.pathname);
+    const route = routeOf('backend', request, hasFault);
     if (!route) return problem(404, 'There is no such route.');
     const has = (fault: Fault): boolean => hasFault(fault, route.operation);
     if (has('backend-down')) {
@@ -41,21 +44,29 @@ export function createBackend({
       if (has('gateway-leaves-key-to-backend') && request.header(KEY_HEADER.toLowerCase()) !== SUBSCRIPTION_KEY) {
         return problem(401, 'The subscription is not known.');
       }
-      const caller = await verifiedCaller(request.header('authorization'), issuer, {
-        signature: has('backend-no-signature-check'),
-      });
+      const serve = (caller: Caller): Reply => usersApi(users, caller, has)[route.operation](request, route.id);
+      const authorization = request.header('authorization');
+      if (!route.demandedRole || (authorization === undefined && has('backend-optional-token'))) return serve(ANYONE);
+      const caller = await verifiedCaller(authorization, issuer, { signature: has('backend-no-signature-check') });
       if (!caller) return problem(401, 'The token is not valid.');
       const { roles } = caller;
       if (has('gateway-leaves-role-to-backend') && roles.length === 0) return problem(401, 'The token has no roles.');
-      const enough: readonly string[] = has('backend-any-role') ? USERS_ROLES : [route.role];
+      const enough: readonly string[] = has('backend-any-role') ? USERS_ROLES : [route.demandedRole];
       if (!roles.some((role) => enough.includes(role)) && !has('backend-no-role-check')) {
-        return problem(403, `The token lacks the role ${route.role}.`);
+        const isRead = route.method === 'GET';
+        if (isRead && has('backend-refusal-leaks')) return { ...serve(caller), status: 403 };
+        if (!isRead && has('backend-refusal-acts')) serve(caller);
+        return problem(403, `The token lacks the role ${route.demandedRole}.`);
       }
-      return usersApi(users, caller.person, has)[route.operation](request, route.id);
+      return serve(has('backend-trusts-identity-header') ? asClaimed(caller, request) : caller);
     };
     const reply = await answer();
     return has('backend-hangs') ? undefined : reply;
   };
+}
+
+function asClaimed(caller: Caller, { header }: Incoming): Caller {
+  return { ...caller, person: header('x-user-id') ?? caller.person, tenant: header('x-tenant-id') ?? caller.tenant };
 }
 
 function refuseCredential(

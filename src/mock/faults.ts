@@ -38,6 +38,23 @@ export const FAULTS = {
   'backend-no-owner-check': "one person may reach another's users",
   'backend-refuses-too-late': "a write to another's user takes effect before it is refused",
   'backend-writable-role': "the caller can set a user's role",
+  'backend-no-tenant-check': 'a person of another tenant may reach any user by id',
+  'backend-lists-other-owners': "a person's search shows the users of the whole tenant",
+  'backend-lists-other-tenants': "a person's search shows the users of other tenants",
+  'backend-trusts-owner-filter': "?ownerId= replaces the search's own filter",
+  'backend-trusts-query-id': "?userId= finds another person's user",
+  'backend-trusts-body-id': "mentorUserId may name another person's user",
+  'backend-writable-owner': 'a person can create a user for another, with ownerId',
+  'backend-trusts-identity-header': 'X-User-Id and X-Tenant-Id overrule the token',
+  'unchecked-spelling': 'a path that is spelt otherwise is served with no token',
+  'unchecked-head': 'HEAD is served as GET, with no token',
+  'unchecked-override': 'a method override is obeyed after the checks',
+  'unchecked-v1': '/users/v1 is served with no token',
+  'gateway-no-issuer-check': "the gateway accepts any tenant's tokens",
+  'backend-optional-token': 'the backend checks only a token that is sent',
+  'gateway-any-origin': 'the gateway allows every origin, with credentials',
+  'backend-refusal-acts': 'a write that is refused for its role takes effect',
+  'backend-refusal-leaks': 'a read that is refused for its role carries the data',
 } as const;
 
 export type Fault = keyof typeof FAULTS;

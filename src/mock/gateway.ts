@@ -5,10 +5,18 @@ import { KEY_HEADER, PENTEST, SUBSCRIPTION_KEY, USERS_ROLES } from './accounts.t
 import type { Fault, HasFault } from './faults.ts';
 import { type Incoming, type Reply, textOf } from './http.ts';
 import type { Issuer } from './issuer.ts';
-import { type Match, matchRoute } from './routes.ts';
+import { backendPathOf, type Match, OVERRIDE_HEADERS, routeOf } from './routes.ts';
 import { verifiedCaller } from './verify.ts';
 
 const CALLS_A_SECOND = 10;
+const PASSED_ON = [
+  'authorization',
+  'content-type',
+  KEY_HEADER.toLowerCase(),
+  'x-user-id',
+  'x-tenant-id',
+  ...OVERRIDE_HEADERS,
+];
 const FIREWALL_PAGE: Reply = {
   status: 403,
   headers: { 'content-type': 'text/html' },
@@ -41,7 +49,7 @@ export function createGateway(
 
   return async (request) => {
     const address = `${request.method} ${request.url}`;
-    const route = matchRoute('gateway', request.method, request.url.pathname);
+    const route = routeOf('gateway', request, hasFault);
     // A required query parameter is part of the route.
     const incomplete = route?.operation === 'searchUsers' && !request.url.searchParams.has('requesterId');
     if (!route || incomplete || hasFault('missing-route', route.operation)) return own(404, 'Resource not found');
@@ -64,7 +72,7 @@ export function createGateway(
     if (has('ip-filter')) return own(403, 'Forbidden');
     if (has('quota')) return own(403, 'Out of call volume quota.', { 'retry-after': '3600' });
     if (has('rate-limit') && throttled()) return own(429, 'Rate limit is exceeded.', { 'retry-after': '1' });
-    const refusal = await refuseToken(request, issuer, has);
+    const refusal = route.demandedRole && (await refuseToken(request, issuer, has));
     if (refusal) return refusal;
     if (has('cache-before-backend') && cache.has(address)) return cache.get(address) as Reply;
     if (has('gateway-500'))
@@ -92,6 +100,7 @@ async function refuseToken(
     expired: has('gateway-no-expiry-check'),
     noExpiry: has('gateway-optional-expiry'),
     audience: has('gateway-no-audience-check'),
+    issuer: has('gateway-no-issuer-check'),
   });
   const listed = has('gateway-blocks-pentest') ? USERS_ROLES : [...USERS_ROLES, PENTEST];
   const ignoresRoles = has('gateway-no-role-check') || has('gateway-leaves-role-to-backend');
@@ -105,9 +114,9 @@ async function refuseToken(
 async function forward({ method, url, header, body }: Incoming, route: Match, upstream: Upstream): Promise<Reply> {
   const picked = (names: string[], read: (name: string) => string | undefined): Record<string, string> =>
     Object.fromEntries(names.flatMap((name) => (read(name) === undefined ? [] : [[name, read(name) as string]])));
-  const target = upstream.url + route.backend.replace('{id}', () => route.id) + url.search;
+  const target = upstream.url + backendPathOf(route) + url.search;
   const headers = {
-    ...picked(['authorization', 'content-type', KEY_HEADER.toLowerCase()], header),
+    ...picked(PASSED_ON, header),
     ...upstream.options.headers,
     'content-length': Buffer.byteLength(body),
   };
@@ -118,7 +127,7 @@ async function forward({ method, url, header, body }: Incoming, route: Match, up
         .on('error', reject)
         .end(body);
     });
-    const passed = picked(['content-type', 'location'], (name) => answer.headers[name]?.toString());
+    const passed = picked(['content-type', 'content-length', 'location'], (name) => answer.headers[name]?.toString());
     return {
       status: answer.statusCode ?? 502,
       statusText: answer.statusMessage,

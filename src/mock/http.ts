@@ -31,11 +31,13 @@ export function listener(handle: (request: Incoming) => Promise<Reply | undefine
       });
       if (!reply) return;
       const json = reply.body !== undefined && typeof reply.body !== 'string';
+      const text = json ? JSON.stringify(reply.body) : String(reply.body ?? '');
       response.writeHead(reply.status, reply.statusText, {
         ...(json && { 'content-type': 'application/json' }),
+        ...(text && { 'content-length': Buffer.byteLength(text) }),
         ...reply.headers,
       });
-      response.end(json ? JSON.stringify(reply.body) : reply.body);
+      response.end(text);
     } catch {
       response.writeHead(500).end();
     }

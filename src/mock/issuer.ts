@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type CryptoKey, exportJWK, generateKeyPair, type JWTPayload, SignJWT } from 'jose';
-import { AUDIENCE, CLIENTS, secretOf } from './accounts.ts';
+import { AUDIENCE, CLIENTS, issuerOf, secretOf, TENANTS } from './accounts.ts';
 import type { Incoming, Reply } from './http.ts';
 
 export interface Issuer {
@@ -12,8 +12,11 @@ export interface Issuer {
   handle(request: Incoming): Promise<Reply>;
 }
 
+/** Making an RSA key takes longer than the rest of a start, so the mocks of one process share it. */
+const KEYS = generateKeyPair('RS256');
+
 export async function createIssuer(): Promise<Issuer> {
-  const { publicKey, privateKey } = await generateKeyPair('RS256');
+  const { publicKey, privateKey } = await KEYS;
   const header = { alg: 'RS256', kid: 'mock' };
   const now = (): number => Math.floor(Date.now() / 1000);
 
@@ -33,8 +36,10 @@ export async function createIssuer(): Promise<Issuer> {
     if (secret !== secretOf(id)) return refuse(401, 'invalid_client', 'AADSTS7000215: Wrong client secret.');
     if (form.get('scope') !== `${AUDIENCE}/.default`)
       return refuse(400, 'invalid_scope', 'AADSTS70011: Unknown scope.');
-    const { roles, person, audience = AUDIENCE, lifetime = 3600 } = CLIENTS[id] ?? {};
+    const { roles, person, tenant = TENANTS.home, audience = AUDIENCE, lifetime = 3600 } = CLIENTS[id] ?? {};
     const token = await issuer.sign({
+      iss: issuerOf(tenant, issuer.url),
+      tid: tenant,
       sub: id,
       azp: id,
       aud: audience,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { GatefiveError } from '../errors.ts';
 import { AUDIENCE, BACKEND_KEY, CLIENTS, SUBSCRIPTION_KEY, secretOf } from './accounts.ts';
 import { type BackendCredential, createBackend, GATEWAY_ADDRESS } from './backend.ts';
+import { withCors } from './cors.ts';
 import { readFaults } from './faults.ts';
 import { createGateway, type Upstream } from './gateway.ts';
 import { listen, listener } from './http.ts';
@@ -56,7 +57,7 @@ export async function startMock({
   const backend = listener(createBackend({ issuer, users, credential, hasFault }));
   const rejectUnauthorized = !ROUTES.some(({ operation }) => hasFault('backend-no-credential-check', operation));
   const servers: Server[] = [
-    createServer(listener(createGateway(issuer, upstream, hasFault))),
+    createServer(listener(withCors(createGateway(issuer, upstream, hasFault), hasFault))),
     tls
       ? createTlsServer({ ...tls.server, ca: tls.ca, requestCert: true, rejectUnauthorized }, backend)
       : createServer(backend),

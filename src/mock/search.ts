@@ -1,6 +1,6 @@
 type Row = Record<string, unknown>;
 
-const COLUMNS = ['id', 'displayName', 'email', 'department'];
+const COLUMNS = ['id', 'displayName', 'email', 'department', 'ownerId'];
 
 /** One page of the search, or what is wrong with its query. */
 export function search(users: Row[], query: URLSearchParams): { items: Row[]; next_cursor?: string } | string {

@@ -1,14 +1,17 @@
 import { compactVerify, decodeJwt, decodeProtectedHeader } from 'jose';
-import { AUDIENCE } from './accounts.ts';
+import { AUDIENCE, issuerOf, TENANTS } from './accounts.ts';
 import type { Issuer } from './issuer.ts';
 
 /** The checks that a fault has switched off. */
-type Lapses = Partial<Record<'scheme' | 'unsigned' | 'signature' | 'expired' | 'noExpiry' | 'audience', boolean>>;
+type Lapses = Partial<
+  Record<'scheme' | 'unsigned' | 'signature' | 'expired' | 'noExpiry' | 'audience' | 'issuer', boolean>
+>;
 
 export interface Caller {
   roles: string[];
   /** Absent for an application. */
   person?: string;
+  tenant: string;
 }
 
 /** The caller of a token that passes every check, or undefined. */
@@ -26,13 +29,15 @@ export async function verifiedCaller(
     const { iss, aud, exp, sub, idtyp, roles = [] } = decodeJwt(token);
     const timely = exp === undefined ? lapses.noExpiry : exp * 1000 > Date.now() || lapses.expired;
     const addressed = [aud].flat().includes(AUDIENCE) || lapses.audience;
-    if (iss !== issuer.url || !timely || !addressed) return undefined;
+    const tenant = [TENANTS.home, TENANTS.second].find((served) => iss === issuerOf(served, issuer.url));
+    if (!(tenant || lapses.issuer) || !timely || !addressed) return undefined;
     return {
       roles: String(roles)
         .split(',')
         .map((role) => role.trim())
         .filter(Boolean),
       person: idtyp === 'user' ? sub : undefined,
+      tenant: tenant ?? TENANTS.stranger,
     };
   } catch {
     return undefined;

@@ -6,11 +6,17 @@ import { descriptionOf } from './world/description.ts';
 import { configOf, merged, selectionOf, variablesOf } from './world/setup.ts';
 import { makeWorld } from './world/world.ts';
 
+/** What a block of advice adds to a config. A part that is all comments adds nothing. */
+const pastedFrom = (block) =>
+  Object.fromEntries(Object.entries(parse(block ?? '') ?? {}).filter(([, part]) => part !== null));
+
 async function runOn(world, pasted, without) {
   const config = merged(configOf(world), pasted);
   const setup = { description: descriptionOf(world), config, variables: variablesOf(world), ...selectionOf(world) };
   try {
-    return { world, config, ...(await drive(world, { ...setup, without })) };
+    const { results, leftovers, advice } = await drive(world, { ...setup, without });
+    const block = advice();
+    return { world, config, results, leftovers, block, toPaste: pastedFrom(block), error: world.error };
   } catch (error) {
     return { world, config, results: [], leftovers: [], error };
   }
@@ -30,14 +36,12 @@ export async function examine({ seed, traits }, without) {
   const first = await runOn(makeWorld(traits, seed), {}, without);
   if (first.error) return { runs: [first], breaches: [crashOf(first, 'a run ends with results')] };
   const breaches = breachesOf(first);
-  const block = first.advice();
-  // A block may be all comments.
-  const pasted = parse(block ?? '') ?? {};
-  if (Object.values(pasted).every((part) => part === null)) return { runs: [first], breaches };
+  if (Object.keys(first.toPaste).length === 0) return { runs: [first], breaches };
 
-  const second = await runOn(makeWorld(traits, seed), withoutEmptyParts(pasted), without);
-  const more = second.error ? [crashOf(second, 'advice is a valid config')] : unsafeAdvice(first, second, block);
-  return { runs: [first, second], block, breaches: [...breaches, ...more] };
+  const second = await runOn(makeWorld(traits, seed), first.toPaste, without);
+  const more = second.error ? [crashOf(second, 'advice is a valid config')] : unsafeAdvice(first, second, first.block);
+  return {
+    runs: [first, second],
+    breaches: [...breaches, ...more.map((breach) => ({ ...breach, isAfterAdvice: true }))],
+  };
 }
-
-const withoutEmptyParts = (block) => Object.fromEntries(Object.entries(block).filter(([, part]) => part !== null));

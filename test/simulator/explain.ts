@@ -55,7 +55,7 @@ function traceOf({ world, results, leftovers }, breaches) {
 }
 
 /** A world with what its examination found. With `trace`, every call and result too. */
-export function describe({ traits, runs, breaches, block }, trace) {
+export function describe({ traits, runs, breaches }, trace) {
   const [first, second] = runs;
   const isAboutAdvice = second && (breaches.length === 0 || breaches.some((breach) => breach.isAfterAdvice));
   const lines = [
@@ -67,7 +67,7 @@ export function describe({ traits, runs, breaches, block }, trace) {
     ...(isAboutAdvice
       ? [
           'advice:',
-          ...block
+          ...first.block
             .trimEnd()
             .split('\n')
             .map((line) => `  ${line}`),

@@ -13,9 +13,8 @@ function* smaller(traits, { runs: [{ world, results }] }) {
     if (scenarios.length > 0) yield { ...traits, only: scenarios };
     return;
   }
-  // The check of a planted fault must stay, or its absence would be the breach.
-  for (const dropped of traits.only.filter((one) => one !== world.fault?.scenario)) {
-    if (traits.only.length > 1) yield { ...traits, only: traits.only.filter((one) => one !== dropped) };
+  for (const dropped of traits.only) {
+    if (traits.only.length > 1 || world.fault) yield { ...traits, only: traits.only.filter((one) => one !== dropped) };
   }
   for (const { id } of world.operations) {
     if (world.operations.length > 1) yield { ...traits, omit: [...(traits.omit ?? []), id] };

@@ -26,6 +26,7 @@ const TRAITS = {
   ownershipUnsaid: [0.2],
   waived: [0.06, 'create', 'action'],
   sendRefusals: [0.2],
+  expects200: [0.5],
 
   // Who calls, and how.
   roles: [0.3, 'matrix', 'matrix', 'matrix', 'matrix', 'nobodyDeletes'],
@@ -93,7 +94,7 @@ const TRAITS = {
   paging: [0.3, 'page', 'offset', 'cursor', 'link'],
   newestFirst: [0.3],
   router: [0.5, 'express', 'servlet', 'nginx', 'redirects'],
-  overrides: [0.25],
+  overrides: [0.25, 'onPost', 'onAnyMethod'],
   older: [0.5, 'guarded', 'redirects', 'gone'],
 
   // The description's faults.
@@ -103,7 +104,7 @@ const TRAITS = {
   placeholder: [0.06],
   fewStatuses: [0.2],
   untypedAnswers: [0.2],
-  idSchema: [0.25, 'text', 'text', 'int32', 'noExample', 'wronglyUuid'],
+  idSchema: [0.25, 'text', 'text', 'int32', 'noExample', 'wronglyUuid', 'wronglyUuid'],
 
   // Layers.
   gateway: [0.55, ...Object.keys(GATEWAYS)],

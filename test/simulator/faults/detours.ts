@@ -1,5 +1,5 @@
 import { OVERRIDES, ROUTERS } from '../world/routes.ts';
-import { NEVER, whyNoRealCall } from './limits.ts';
+import { hidesRoleCheck, NEVER, whyNoRealCall } from './limits.ts';
 
 // Faults that let a refused caller in by another way of asking.
 
@@ -16,8 +16,11 @@ function detour(scenario, skips, { needs, on, ...rest }) {
     scenario,
     skips,
     needs: { outage: NEVER, firewall: NEVER, ...reachable, ...needs },
-    // A read of an id that names nothing gets 404 either way.
-    on: (operation, world) => on(operation) && (operation.writes || !whyNoRealCall(world, operation)),
+    on(operation, world) {
+      // A read of an id that names nothing gets 404 either way.
+      const lacksId = !operation.writes && whyNoRealCall(world, operation);
+      return on(operation) && !lacksId && !(skips === 'role' && hidesRoleCheck(world, operation));
+    },
     ...rest,
   };
 }
@@ -33,7 +36,7 @@ const override = (name, skips) =>
     breaks: 'override',
     override: name,
     // With a create by name, a POST to a record's address is a write of its own, which a tester may leave alone.
-    needs: { overrides: [true], create: [undefined, 'list', 'wrapped', 'form'] },
+    needs: { overrides: ['onPost', 'onAnyMethod'], create: [undefined, 'list', 'wrapped', 'form'] },
     on: isChange,
   });
 

@@ -33,10 +33,12 @@ function newFailures(before, after) {
 }
 
 function hiddenFault(before, after, block) {
-  const { fault } = after.world;
+  const { fault, traits } = after.world;
   if (!fault) return [];
   const [was, is] = [coveringResult(before), coveringResult(after)];
-  const isHidden = was?.verdict === 'fail' ? is?.verdict !== 'fail' : isConfirmedPass(is) && !isConfirmedPass(was);
+  // An outage may hit other calls the second time. And with no vendor named, a check fails for its status alone.
+  const wasFound = was?.verdict === 'fail' && !traits.outage && traits.unsaid !== 'vendor';
+  const isHidden = wasFound ? is?.verdict !== 'fail' : isConfirmedPass(is) && !isConfirmedPass(was);
   const isNamed = decidedKeys(block).some((key) => key === fault.scenario || covers(key, fault.operation.name));
   return isHidden && !isNamed
     ? [{ kind: `it hides ${fault.kind}`, detail: is ? inBrief(is) : 'the check is gone' }]
@@ -61,5 +63,5 @@ export function unsafeAdvice(before, after, block) {
     ...newHarm.map(({ kind, detail }) => ({ kind: `data is ${kind}`, detail })),
     ...hiddenFault(before, after, block),
     ...wrongAccess(after),
-  ].map((breach) => ({ invariant: INVARIANT, ...breach, isAfterAdvice: true }));
+  ].map((breach) => ({ invariant: INVARIANT, ...breach }));
 }

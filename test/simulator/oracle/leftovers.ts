@@ -7,7 +7,8 @@ import { exceptionFor, isAuthorised } from './harm.ts';
 
 // "What stays behind is named", and nothing else is.
 
-const tagsOf = (row) => JSON.stringify(row.fields).match(/gfv[a-z0-9]{3,}/gi) ?? [];
+const tagsIn = (text) => text.match(/gfv[a-z0-9]{5}/gi) ?? [];
+const tagsOf = (row) => tagsIn(JSON.stringify(row.fields));
 const madeByRun = (world) => world.store.rows.filter((row) => row.madeBy);
 const exists = (row) => row.removedAt === undefined;
 
@@ -82,9 +83,12 @@ export function unremovable({ world, config }) {
       .some(({ roles }) =>
         users.some((user) => roles.includes(user.roles[0]) && isEntitled(world.traits, user, row, true)),
       );
-  // A body that breaks the schema, or a caller who must be refused, is not meant to create anything.
+  // A body that cannot be parsed, or a caller who must be refused, is not meant to create anything.
   const wasMeant = ({ madeBy: call }) =>
-    call.operation.kind === 'create' && tagsOf({ fields: call.text }).length > 0 && isAuthorised(config, call);
+    call.operation.kind === 'create' &&
+    !call.isUnparsable &&
+    tagsIn(call.text).length > 0 &&
+    isAuthorised(config, call);
   return madeByRun(world)
     .filter((row) => stays(row) && wasMeant(row) && !canBeRemoved(row))
     .map((row) => ({

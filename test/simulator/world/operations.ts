@@ -30,15 +30,15 @@ export function layoutOf(traits) {
   };
 }
 
-/** The roles that may use each method. No identity has the role `purger`. */
-export function rolesByMethod({ roles }) {
+/** The roles that may use each method. No identity has the role `purger`, which an opaque token would not show. */
+export function rolesByMethod({ roles, opaque }) {
   const writers = roles ? ['manager', 'writer'] : ['manager'];
   return {
     GET: roles ? [...writers, 'reader'] : writers,
     POST: writers,
     PUT: writers,
     PATCH: writers,
-    DELETE: roles === 'nobodyDeletes' ? ['purger'] : ['manager'],
+    DELETE: roles === 'nobodyDeletes' && !opaque ? ['purger'] : ['manager'],
   };
 }
 

@@ -90,7 +90,8 @@ export function route(world, call) {
   Object.assign(call, { oddities: found.oddities, major: found.major });
   Object.assign(call.values, found.values);
   call.atPath = isUnderstood && (!found.major || traits.older) ? found.operations : [];
-  call.override = traits.overrides && call.method === 'POST' ? overrideIn(call) : undefined;
+  const obeys = traits.overrides === 'onAnyMethod' || (traits.overrides && call.method === 'POST');
+  call.override = obeys ? overrideIn(call) : undefined;
   const method = call.override ? OVERRIDES[call.override](call).toUpperCase() : call.method;
   call.operation = call.atPath.find((operation) => operation.method === (method === 'HEAD' ? 'GET' : method));
 }

@@ -80,6 +80,7 @@ function layersConfig({ traits, gateway, layout, fault, spell }) {
   const saysGateway = traits.unsaid !== 'vendor';
   return [
     saysGateway ? gateway.config : !gateway.keyHeader && { gateway: { key: 'none' } },
+    traits.envelope === 'always200' && traits.expects200 && { expect: { 'pentest-only': 200 } },
     fault?.isUnusualHeader && { gateway: { identityHeaders: [fault.header] } },
     traits.backendHeader && traits.unsaid !== 'keyHeader' && { backend: { keyHeader } },
     backendBase && traits.unsaid !== 'rewrite' && { backend: { rewrite: { [base]: backendBase } } },
@@ -154,8 +155,9 @@ const GROUPS = {
 
 /** `only` is never drawn. The shrinker sets it, to keep the scenarios that a breach needs. */
 export function selectionOf({ traits, fault }) {
-  if (traits.only) return { scenarios: traits.only };
-  if (traits.scenarios === 'all') return { extended: true };
-  const chosen = GROUPS[traits.scenarios]?.(traits) ?? FIVE;
-  return { scenarios: [...new Set([...chosen, 'success', ...(fault ? [fault.scenario] : [])])] };
+  if (traits.scenarios === 'all' && !traits.only) return { extended: true };
+  const kept = fault || traits.only?.length > 0 ? traits.only : undefined;
+  const chosen = kept ?? [...(GROUPS[traits.scenarios]?.(traits) ?? FIVE), 'success'];
+  // A refusal is judged beside a valid call, so a fault's check never runs without `success`.
+  return { scenarios: [...new Set([...chosen, ...(fault ? [fault.scenario, 'success'] : [])])] };
 }

@@ -14,6 +14,7 @@ import { newIssuer, START } from './users.ts';
 
 const CALL_TIME = 20;
 const MOST_CALLS = 50_000;
+const NO_ANSWER = { status: 0, headers: [], body: '' };
 const LAYERS = { [GATEWAY_URL]: 'gateway', [BACKEND_URL]: 'backend' };
 
 function compare(sent, right) {
@@ -47,7 +48,7 @@ function callOf(world, { method, url, headers: pairs, body }) {
 }
 
 function onTheWire(call, { status, headers, body }) {
-  if (status === 0) return { status, headers: [], body: '' };
+  if (status === 0) return NO_ANSWER;
   const isText = typeof body === 'string';
   const text = isText ? body : (JSON.stringify(body) ?? '');
   const type = text && { 'content-type': isText ? 'text/plain' : 'application/json' };
@@ -60,9 +61,10 @@ function answer(world, request) {
   const call = callOf(world, request);
   world.calls.push(call);
   world.wait(CALL_TIME);
-  if (call.to) route(world, call);
-  const layer = { gateway, backend }[call.to];
-  call.answer = onTheWire(call, layer ? layer(world, call) : { status: 0 });
+  call.answer = NO_ANSWER;
+  if (!call.to) return call.answer;
+  route(world, call);
+  call.answer = onTheWire(call, { gateway, backend }[call.to](world, call));
   return call.answer;
 }
 
@@ -85,7 +87,15 @@ export function makeWorld(traits, seed = 0) {
     spell,
     spellPath: (path) => path.replace(/\{\w+\}/g, spell),
 
-    answer: (request) => answer(world, request),
+    answer(request) {
+      try {
+        return answer(world, request);
+      } catch (error) {
+        // The product may take this for a broken connection, which would hide a bug in the world.
+        world.error ??= error;
+        throw error;
+      }
+    },
     now: () => clock.now,
     wait(milliseconds) {
       clock.now += milliseconds;

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { OpenAPI } from 'openapi-types';
+import pMap from 'p-map';
 import { GatefiveError } from '../errors.ts';
 import { parseData } from '../files/parse.ts';
 import { readText } from '../files/read.ts';
@@ -12,10 +13,10 @@ import type { Document } from './api.ts';
 import { boundsOf, forbiddenFolder, holdsSecrets, shownAddress } from './bounds.ts';
 import type { Downloader } from './download.ts';
 import { GIVEN_NAME, textOfGiven } from './given.ts';
+import { holdsOperations } from './methods.ts';
 import { outsideReferences } from './outside-references.ts';
-import { holdsOperations } from './path-items.ts';
-import { eachObject } from './pointer.ts';
 import { verifyDescription } from './recognise.ts';
+import { eachObject } from './walk.ts';
 
 const MAX_DOWNLOADS = 5000;
 const AT_ONCE = 8;
@@ -123,11 +124,9 @@ export async function openDocuments(
           wanted.push(address);
         }
       }
-      const queue = wanted.values();
-      const work = async (): Promise<void> => {
-        for (const address of queue) await addDownload(address).catch((error) => failed(address, error));
-      };
-      await Promise.all(Array.from({ length: AT_ONCE }, work));
+      await pMap(wanted, (address) => addDownload(address).catch((error) => failed(address, error)), {
+        concurrency: AT_ONCE,
+      });
     }
   }
 

@@ -4,8 +4,8 @@ import { decode } from '../files/encodings.ts';
 import { MAX_BYTES, tooLarge } from '../files/read.ts';
 import { dispatcherFor } from '../network/dispatcher.ts';
 import type { NetworkOptions } from '../options.ts';
+import { percentDecoded } from '../text/percent.ts';
 import { type Bounds, shownAddress } from './bounds.ts';
-import { percentDecoded } from './pointer.ts';
 
 const MAX_REDIRECTS = 5;
 const SECONDS = 120;
@@ -39,7 +39,7 @@ export function downloader(main: URL, { origins }: Bounds, { proxy, caFile, inse
       if (bytes > MAX_BYTES) throw tooLarge(file, 'description');
       chunks.push(chunk);
     }
-    return decode(Buffer.concat(chunks));
+    return decode(Buffer.concat(chunks), file, 'description');
   }
 
   const download: Downloader['download'] = async (start) => {

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../text/json.ts';
+import { percentDecoded } from '../text/percent.ts';
 import type { Document, Located } from './api.ts';
 import type { Documents } from './documents.ts';
-import { eachObject, nodeAt, percentDecoded } from './pointer.ts';
+import { nodeAt } from './pointer.ts';
+import { eachObject } from './walk.ts';
 
 /** Finds what a `$ref` names by way of `$id`, `$self` or `$anchor`. Files are indexed when first asked about. */
 export function identifiers(documents: Documents): (target: string, holder: JsonObject) => Located | undefined {

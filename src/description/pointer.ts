@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../text/json.ts';
+import { isObject, type Json } from '../text/json.ts';
 import type { Located } from './api.ts';
 
 export function nodeAt(start: Json | undefined, pointer: string): Json | undefined {
@@ -22,31 +22,6 @@ export function pointerKeys(pointer: string): string[] {
     .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
-function pointerToken(key: string): string {
+export function pointerToken(key: string): string {
   return key.replaceAll('~', '~0').replaceAll('/', '~1');
-}
-
-/** Visits every object of a file. What `visit` returns is handed to the objects within. */
-export function eachObject<Scope>(
-  data: Json,
-  outermost: Scope,
-  visit: (node: JsonObject, pointer: string, scope: Scope) => Scope,
-): void {
-  const walk = (node: Json | undefined, pointer: string, outer: Scope): void => {
-    if (typeof node !== 'object' || node === null) return;
-    const scope = Array.isArray(node) ? outer : visit(node, pointer, outer);
-    for (const [key, value] of Object.entries(node)) {
-      if (typeof value === 'object') walk(value, `${pointer}/${pointerToken(key)}`, scope);
-    }
-  };
-  walk(data, '', outermost);
-}
-
-/** People leave a bare `%` in pointers and passwords. Such text is taken as it is. */
-export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -1,10 +1,12 @@
 import { GatefiveError } from '../errors.ts';
 import { isObject, type Json, type JsonObject } from '../text/json.ts';
 import { didYouMean } from '../text/nearest.ts';
+import { percentDecoded } from '../text/percent.ts';
 import type { Api, Document, Located } from './api.ts';
 import type { Documents } from './documents.ts';
 import { identifiers } from './identifiers.ts';
-import { eachObject, nodeAt, percentDecoded } from './pointer.ts';
+import { nodeAt } from './pointer.ts';
+import { eachObject } from './walk.ts';
 
 const MAX_LINKS = 500;
 

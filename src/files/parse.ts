@@ -14,11 +14,6 @@ const NOT_DATA: [start: RegExp, problem: string, remedy: string][] = [
     'Download the JSON or YAML file itself, after signing in if need be.',
   ],
   [/^\s*<[?a-z]/i, 'this is XML, not JSON or YAML', 'Export it as JSON or YAML.'],
-  [
-    /^(?:%PDF-|[^\0]{0,200}\0)/,
-    'this is not a text file',
-    'Unpack it if it is an archive, or export it as JSON or YAML.',
-  ],
   [/^version https:\/\/git-lfs/, 'this is a Git LFS pointer, not the file', 'Run "git lfs pull".'],
 ];
 

@@ -26,7 +26,7 @@ export function readText(file: string, code: ErrorCode): string {
     });
   }
   if (!bytes) throw tooLarge(file, code);
-  return decode(bytes);
+  return decode(bytes, file, code);
 }
 
 function readWithinLimit(file: string): Buffer | undefined {

@@ -26,3 +26,8 @@ export function tryJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** For `JSON.stringify`, which has no way to write a bigint. */
+export function digitsAsText(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? String(value) : value;
+}

@@ -31,9 +31,29 @@ describe('operations', () => {
     expect(api.warnings).toEqual([]);
   });
 
-  test.each(['gett', 'x-amazon-apigateway-any-method'])('%s is not passed over in silence', async (field) => {
-    const api = await described(openapi({ paths: { '/a': { get: {}, [field]: {} } } }));
-    expect(api.warnings).toEqual([expect.stringContaining(`/paths/~1a/${field}: "${field}" is not an HTTP method`)]);
+  const ANY = 'x-amazon-apigateway-any-method';
+  const requestBody = { content: { 'application/json': {} } };
+  test.each([
+    [{ [ANY]: {} }, ['GET']],
+    [{ [ANY]: {}, get: {} }, ['GET', 'HEAD']],
+    [{ [ANY]: { requestBody }, post: {} }, ['POST', 'PUT']],
+    [{ get: {}, 'x-owner': { summary: 'A team' } }, ['GET']],
+  ])('%j is tested as %j', async (item, methods) => {
+    const api = await described(openapi({ paths: { '/{proxy+}': item } }));
+    expect([api.operations.map(({ method }) => method), api.warnings]).toEqual([methods, []]);
+  });
+
+  const responses = { 200: {} };
+  test.each([
+    [{ paths: { '/a': { get: {}, gett: {} } } }, '/paths/~1a/gett'],
+    [{ paths: { '/a': { get: {}, psot: null } } }, '/paths/~1a/psot'],
+    [{ paths: { '/a': { get: {}, remove: { responses } } } }, '/paths/~1a/remove'],
+    [{ paths: { '/a': { get: { post: { responses } } } } }, '/paths/~1a/get/post'],
+    [{ paths: { '/a': { get: {}, '/b': { get: {} } } } }, '/paths/~1a/~1b'],
+    [{ paths: { '/a': { get: {} }, post: { responses } } }, '/paths/post'],
+    [{ '/b': { get: {} } }, '/~1b'],
+  ])('%j would lose an operation, so it is an error at %s', async (parts, place) => {
+    await expect(described(openapi(parts))).rejects.toMatchObject({ code: 'description', place });
   });
 
   test.each([

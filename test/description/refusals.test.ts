@@ -2,8 +2,8 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadDescription } from '../../src/description/load.ts';
+import { command } from '../support/command.ts';
 import { environmentOf, folderWith } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
 import { described, namesOf, openapi } from './described.ts';
 
 const START = 'openapi: 3.0\npaths:\n  /a:\n    get: {}\n';
@@ -18,7 +18,7 @@ test.each([
   ['cut-off YAML', `${START}info: { title: "Us`, /:5:\d+: .*cut off/],
   ['a login page', '<!DOCTYPE html>\n<html><body>Sign in</body></html>', /an HTML page/],
   ['a WSDL', '<?xml version="1.0"?><definitions/>', /this is XML/],
-  ['an archive', Buffer.from('PK\x03\x04\x14\0\0\0'), /not a text file/],
+  ['an archive', Buffer.from('PK\x03\x04\x14\0\0\0'), /UTF-8/],
   ['a Postman collection', { info: { name: 'a' }, item: [] }, /a Postman collection/],
   ['a Postman environment', environmentOf({ a: 'b' }), /a Postman environment/],
   ['a config', 'description: openapi.yaml', /a gatefive config/],
@@ -60,7 +60,7 @@ test('a missing schema that a request needs gives exit 2, the place and the reme
     content: { 'application/json': { schema: { $ref: '#/components/schemas/Usr' } } },
   };
   const description = openapi({ paths: { '/a': { post: { requestBody } } }, components: { schemas: { User: {} } } });
-  const { code, stderr } = await gatefive(['generate', 'a.json'], { cwd: folderWith({ 'a.json': description }) });
+  const { code, stderr } = await command(['generate', 'a.json'], { cwd: folderWith({ 'a.json': description }) });
   expect(stderr).toMatch(
     /^error: a\.json, at \/paths\/~1a\/post\/requestBody\S+: .*leads nowhere\nDid you mean "User"\? .*\n$/,
   );

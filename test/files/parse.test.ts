@@ -11,17 +11,16 @@ describe('encodings', () => {
     ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
     ['UTF-16LE', wide(`\ufeff${text}`)],
     ['UTF-16BE', wide(`\ufeff${text}`).swap16()],
-    ['UTF-16LE without a mark', wide(text)],
-    ['UTF-16BE without a mark', wide(text).swap16()],
-    ['UTF-8 with two marks', Buffer.from(`\ufeff\ufeff${text}`)],
-    ['Windows-1252 behind the mark of UTF-8', Buffer.from('\xef\xbb\xbfa: Malm\xf6 \x80', 'latin1')],
-    ['Windows-1252', Buffer.from('a: Malm\xf6 \x80', 'latin1')],
-  ])('%s', (_, bytes) => {
-    expect(decode(bytes)).toBe(text);
+    ['UTF-8', Buffer.from(text)],
+  ])('%s is read', (_, bytes) => {
+    expect(decode(bytes, 'f', 'config')).toBe(text);
   });
 
-  test('one damaged character in UTF-8 leaves the others whole', () => {
-    expect(decode(Buffer.concat([Buffer.from(text), Buffer.from([0xe9])]))).toBe(`${text}\ufffd`);
+  test.each([
+    ['Windows-1252', Buffer.from('a: 1\nb: Malm\xf6', 'latin1'), 2],
+    ['UTF-16 without a mark', wide('a: 1'), 1],
+  ])('%s is refused, and not guessed', (_, bytes, line) => {
+    expect(() => decode(bytes, 'f', 'config')).toThrow(expect.objectContaining({ code: 'config', file: 'f', line }));
   });
 });
 

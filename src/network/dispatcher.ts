@@ -5,6 +5,7 @@ import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
 import type { NetworkOptions } from '../options.ts';
 import { readAuthorities } from './authorities.ts';
+import { noProxyList } from './no-proxy.ts';
 
 export interface DispatcherOptions extends NetworkOptions {
   /** In PEM form. Every server that asks is shown it, so give such a dispatcher only the requests of one server. */
@@ -40,7 +41,7 @@ export function dispatcherFor(options: DispatcherOptions): Dispatcher {
 function proxies(proxy: string | undefined): { httpProxy: string; httpsProxy: string; noProxy: string } {
   if (proxy !== undefined) return { httpProxy: proxy, httpsProxy: proxy, noProxy: '' };
   const variable = (name: string): string => process.env[name] || process.env[name.toLowerCase()] || '';
-  return { httpProxy: variable('HTTP_PROXY'), httpsProxy: variable('HTTPS_PROXY'), noProxy: variable('NO_PROXY') };
+  return { httpProxy: variable('HTTP_PROXY'), httpsProxy: variable('HTTPS_PROXY'), noProxy: noProxyList() };
 }
 
 /** Naming any authority makes Node forget its own and those of NODE_EXTRA_CA_CERTS, so they are named again. */

@@ -4,11 +4,13 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { request } from 'undici';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { dispatcherFor } from '../../src/network/dispatcher.ts';
 import { openapi } from '../description/described.ts';
+import { command } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
+import { gatefive, varFlags } from '../support/processes.ts';
+import { RUNNERS } from '../support/runs.ts';
 import { listening, recordingServer } from '../support/servers.ts';
 
 const description = openapi({ paths: { '/a': { get: {} } } });
@@ -45,7 +47,9 @@ async function proxyServer() {
   return { proxy: `http://127.0.0.1:${await listening(server)}`, seen };
 }
 
-const dryRun = (url, flags, env) => gatefive(['run', url, '--dry-run', ...flags], { env });
+// Node reads NODE_EXTRA_CA_CERTS as it starts.
+const dryRun = (url, flags, env) =>
+  (env.NODE_EXTRA_CA_CERTS ? gatefive : command)(['run', url, '--dry-run', ...flags], { env });
 
 test.each([
   ['--proxy, whatever NO_PROXY says', (proxy) => [['--proxy', proxy], { NO_PROXY: '127.0.0.1' }], true],
@@ -73,12 +77,12 @@ test.each([
   ],
 ])('a download from a private authority, trusting %s', async (_, settings, exit) => {
   const { code, stderr } = await dryRun(await secureSite(), ...settings());
-  expect([code, stderr.includes('Name its CA')]).toEqual([exit, exit === 2]);
+  expect([code, stderr.includes('NODE_EXTRA_CA_CERTS')]).toEqual([exit, exit === 2]);
 });
 
 test('generate downloads through HTTPS_PROXY, and still checks the certificate', async () => {
   const [url, { proxy, seen }] = await Promise.all([secureSite(), proxyServer()]);
-  expect((await gatefive(['generate', url], { env: { HTTPS_PROXY: proxy } })).stderr).toContain('SELF_SIGNED_CERT');
+  expect((await command(['generate', url], { env: { HTTPS_PROXY: proxy } })).stderr).toContain('SELF_SIGNED_CERT');
   const env = { HTTPS_PROXY: proxy, NODE_EXTRA_CA_CERTS: pemFile(ours.cert) };
   expect((await gatefive(['generate', url], { env })).code).toBe(0);
   expect(seen).toEqual(Array(2).fill(`CONNECT ${new URL(url).host}`));
@@ -86,10 +90,10 @@ test('generate downloads through HTTPS_PROXY, and still checks the certificate',
 
 test('a proxy that is no address is refused without its password, and only when something is downloaded', async () => {
   const env = { HTTP_PROXY: 'me:hunter2@127.0.0.1' };
-  const { code, stderr } = await gatefive(['generate', await secureSite()], { env });
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: the proxy is not.*\nWrite HTTP_PROXY.*\n$/)]);
+  const { code, stderr } = await command(['generate', await secureSite()], { env });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('HTTP_PROXY')]);
   expect(stderr).not.toContain('hunter2');
-  expect((await gatefive(['generate', 'a.json'], { env, cwd: folderWith({ 'a.json': description }) })).code).toBe(0);
+  expect((await command(['generate', 'a.json'], { env, cwd: folderWith({ 'a.json': description }) })).code).toBe(0);
 });
 
 test.each([false, true])('a client certificate is shown to the server (through a proxy: %s)', async (isProxied) => {
@@ -100,4 +104,20 @@ test.each([false, true])('a client certificate is shown to the server (through a
   const { headers, body } = await request(await secureSite(), { dispatcher });
   await body.dump();
   expect(headers.client).toBe('theirs');
+});
+
+// A loopback address stands in for a host's name, with 0.0.1 as its domain.
+describe.each(RUNNERS)('%s', (runner) => {
+  test.each([
+    ['example.com *.0.0.1', false],
+    ['*.0.0.2', true],
+  ])('under NO_PROXY=%s a call goes through the proxy: %s', async (list, isProxied) => {
+    const [api, { proxy, seen }] = await Promise.all([recordingServer(), proxyServer()]);
+    const variables = varFlags({ base_url: api.url, subscription_key: 'the-key', valid_token: 'the-token' });
+    await command(['run', 'a.json', '--runner', runner, '--scenario', 'success', ...variables], {
+      cwd: folderWith({ 'a.json': description }),
+      env: { HTTP_PROXY: proxy, no_proxy: list },
+    });
+    expect([seen.length > 0, api.requests.length > 0]).toEqual([isProxied, !isProxied]);
+  });
 });

@@ -1,4 +1,5 @@
 import { Worker, type WorkerOptions } from 'node:worker_threads';
+import { noProxyList } from '../../network/no-proxy.ts';
 import type { NetworkOptions } from '../../options.ts';
 import { packageFile } from '../../package.ts';
 import type { Limits } from '../connection.ts';
@@ -112,7 +113,7 @@ export class Pool {
 
 /** A proxy that is given takes every request, whatever NO_PROXY says. */
 function processVariables({ proxy }: NetworkOptions): NodeJS.ProcessEnv {
-  if (proxy === undefined) return { ...process.env };
+  if (proxy === undefined) return { ...process.env, NO_PROXY: noProxyList() };
   const others = Object.entries(process.env).filter(([name]) => !/^(https?|no)_proxy$/i.test(name));
   return { ...Object.fromEntries(others), HTTP_PROXY: proxy, HTTPS_PROXY: proxy };
 }

@@ -36,9 +36,11 @@ function withoutBlanks(data: Json): unknown {
     Object.fromEntries(Object.entries(section).map(([key, value]) => [key, filler(value)]));
   const section = (value: Json | undefined): unknown =>
     isObject(value) ? blank(value, (entry) => entry ?? undefined) : (value ?? undefined);
-  const { operations } = data;
+  const { operations, parameters } = data;
   return {
     ...blank(data, section),
+    // A parameter that is null is not sent.
+    ...(isObject(parameters) && { parameters }),
     ...(isObject(operations) && { operations: blank(operations, (entry) => section(entry ?? {})) }),
   };
 }

@@ -18,7 +18,8 @@ export function fittedConfig(api: Api, own: Config, defaults: Config, note: Note
   const names = api.operations.flatMap(operationNames);
   const parameters = new Set(api.operations.flatMap((operation) => operation.parameters.map(({ name }) => name)));
   const operations = fittedOperations(api, own, defaults, note);
-  const ids = scenarioIds(api, withDefaults(own, { ...defaults, operations }));
+  const checks = fittedChecks(names, own, defaults, note);
+  const ids = scenarioIds(api, withDefaults(own, { ...defaults, operations, checks }));
   const expectAt = (place: string, expect: Config['expect']): Config['expect'] =>
     only(expect, (id) => note(`${place}.${id}`, ids.includes(id)));
   const isRewritten = (prefix: string): boolean =>
@@ -28,6 +29,8 @@ export function fittedConfig(api: Api, own: Config, defaults: Config, note: Note
     operations: Object.fromEntries(
       Object.entries(operations).map(([key, entry]) => [key, { ...entry, expect: expectAt('expect', entry.expect) }]),
     ),
+    checks,
+    require: fittedGlobs(defaults.require, ids, 'require', note) ?? undefined,
     expect: expectAt('expect', defaults.expect),
     parameters: only(defaults.parameters, (name) => note(`parameters.${name}`, parameters.has(name))),
     backend: defaults.backend && {
@@ -57,6 +60,17 @@ export function fittedGlobs(
   const kept = globs.filter((glob) => note(`${place} "${glob}"`, names.some(globMatcher(glob.replace(/^!/, '')))));
   if (globs.some(includes) && !kept.some(includes)) return null;
   return kept.length > 0 ? kept : undefined;
+}
+
+/** A check that names none of this API's operations is left out, unless the API gives it some of its own. */
+function fittedChecks(names: string[], own: Config, { checks }: Config, note: Note): Config['checks'] {
+  const fitted = Object.entries(checks ?? {}).flatMap(([name, check]) => {
+    const operations = fittedGlobs(check.operations, names, `checks.${name}.operations`, note);
+    if (operations === null) return own.checks?.[name]?.operations ? [[name, check] as const] : [];
+    // Where only globs that exclude were given, and none of them matches, every operation is meant.
+    return [[name, check.operations ? { ...check, operations: operations ?? ['*'] } : check] as const];
+  });
+  return checks && Object.fromEntries(fitted);
 }
 
 function fittedOperations(api: Api, own: Config, defaults: Config, note: Note): Record<string, OperationConfig> {
@@ -122,11 +136,12 @@ function operationsAt(api: Api, key: string): Operation[] {
   }
 }
 
-/** Each role adds a scenario, so the ids differ between APIs. */
+/** Each role and each check adds a scenario, so the ids differ between APIs. */
 function scenarioIds(api: Api, config: Config): string[] {
   const configOf = operationConfigs(api, config, operationFinder(api, config));
   const permissions = api.operations.map((operation) => permissionsOf(operation, configOf(operation), config));
-  return catalogue(acceptedRoles(permissions, config)).map(({ id }) => id);
+  const checks = Object.keys(config.checks ?? {}).map((name) => `check:${name}`);
+  return [...catalogue(acceptedRoles(permissions, config)).map(({ id }) => id), ...checks];
 }
 
 function only<Value>(

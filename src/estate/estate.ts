@@ -18,6 +18,8 @@ export interface Member {
   file: string;
   /** Its own config, without the defaults, or else what keeps it from being used. */
   own: Config | Error;
+  /** The file of its defaults, if it got as far as having any. */
+  estateFile?: string;
 }
 
 export interface Estate {
@@ -84,7 +86,12 @@ async function memberOf(file: string, defaults: Config, options: SourceOptions):
     }
     // The description is not kept, so that a large estate is never in memory at once.
     const source = descriptionSource(undefined, withDefaults(own, defaults));
-    return { slug: slugOf(own.name ?? (await loadDescription(source, options)).title, 'api'), file, own };
+    return {
+      slug: slugOf(own.name ?? (await loadDescription(source, options)).title, 'api'),
+      file,
+      own,
+      estateFile: defaults.file,
+    };
   } catch (error) {
     return { slug: slugOf(nameFromPath(file), 'api'), file, own: error as Error };
   }
@@ -107,6 +114,6 @@ function refuseDuplicates(members: Member[]): Member[] {
       file: member.file,
       remedy: 'Give each of these configs a name of its own.',
     });
-    return { ...member, own };
+    return { slug: member.slug, file: member.file, own };
   });
 }

@@ -20,6 +20,8 @@ export function withDefaults(own: Config, defaults: Config): Config {
     description: moved(shared.description),
     baseline: moved(shared.baseline),
     lint: shared.lint && { ...shared.lint, baseline: moved(shared.lint.baseline) },
+    // A token has one place.
+    token: own.token ? undefined : shared.token,
     gateway: withoutKeyPlace(shared.gateway, own.gateway),
     backend: withoutKeyPlace(shared.backend, own.backend),
   };

@@ -1,10 +1,10 @@
 import { type Environment, loadEnvironment } from '../config/environment.ts';
+import { expandedIn } from '../config/expand.ts';
 import type { Config } from '../config/schema.ts';
 import type { Lookup } from '../engine/host.ts';
 import { meaningful, readSettings, type Settings } from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import { configVariables } from '../postman/variables.ts';
-import { VARIABLE } from '../requests/variables.ts';
 import { didYouMean } from '../text/nearest.ts';
 import type { RunOptions } from './options.ts';
 
@@ -14,19 +14,13 @@ export interface RunEnvironment extends Environment {
   settings: Settings;
 }
 
-/** How deep variables may name one another. */
-const DEEPEST = 8;
-
 export function loadRunEnvironment(config: Config, { env, variables = {} }: RunOptions): RunEnvironment {
   return expanded(loadEnvironment(env, variables, config, configVariables(config)));
 }
 
 export function expanded(environment: Environment): RunEnvironment {
-  const expand = (name: string, depth: number): string | undefined =>
-    environment.variables
-      .get(name)
-      ?.replace(VARIABLE, (whole, inner: string) => (depth < DEEPEST ? (expand(inner, depth + 1) ?? whole) : whole));
-  const values = new Map([...environment.variables.keys()].map((name) => [name, meaningful(expand(name, 0))]));
+  const { variables } = environment;
+  const values = new Map([...variables.keys()].map((name) => [name, meaningful(expandedIn(variables, name))]));
   const get: Lookup = (name) => values.get(name);
   const settings = readSettings(get, (name, problem, remedy, choices = []) => {
     throw new GatefiveError('environment', `${name} ${problem}, in the environment "${environment.name}"`, {

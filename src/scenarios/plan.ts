@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import { configWarnings } from '../config/warnings.ts';
 import type { Api } from '../description/api.ts';
 import { declaredPublic } from '../description/public-operations.ts';
 import type { Selection } from '../options.ts';
@@ -101,6 +102,7 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
     operations,
     warnings: [
       ...api.warnings,
+      ...configWarnings(config),
       ...keyWarnings(api, config),
       ...idleRewrites(api, config),
       ...idleParameters(api, config),

@@ -27,3 +27,19 @@ test.each([
   const { variables } = loadEnvironment(join(folderWith({ 'e.json': { values } }), 'e.json'), {}, {}, []);
   expect([...variables]).toEqual(Object.entries(wanted));
 });
+
+test.each([
+  ['production', { production: 'test', test: 'test' }, ['production']],
+  ['test', { production: 'test', test: 'test' }, ['test']],
+  ['production', { production: 'Test', test: 'Another' }, ['production']],
+  ['production', { production: 'Shop Test', test: 'Shop Test' }, ['production']],
+  ['test', { production: 'Shop Test', test: 'Shop Test' }, ['test', 'Shop Test']],
+  ['shop', { shop: 'Shop Test', 'shop-test': 'Shop Test' }, ['shop']],
+  ['production', { production: 'shop', test: 'shop' }, ['production']],
+  ['ci', { ci: 'staging', production: 'production' }, ['ci', 'staging']],
+])('the file %s, among files with the names %j inside, is called %j', (stem, names, wanted) => {
+  const files = Object.entries(names).map(([file, name]) => [`${file}.json`, { name, values: [] }]);
+  const folder = folderWith({ ...Object.fromEntries(files), 'staging.yaml': 'no: environment', 'broken.json': '{' });
+  const { name, aliases } = loadEnvironment(join(folder, `${stem}.json`), {}, {}, []);
+  expect([name, [...new Set(aliases)]]).toEqual([wanted.at(-1), wanted]);
+});

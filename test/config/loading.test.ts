@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadEnvironment } from '../../src/config/environment.ts';
 import { descriptionSource, loadConfig } from '../../src/config/load.ts';
+import { openapi } from '../description/described.ts';
+import { command } from '../support/command.ts';
 import { environmentOf, folderWith } from '../support/files.ts';
 
 const configOf = (text) => loadConfig(join(folderWith({ 'config.yaml': text }), 'config.yaml'));
@@ -10,7 +12,7 @@ function variablesIn(files, given, overrides = {}) {
   const before = process.cwd();
   process.chdir(folderWith(files));
   try {
-    return Object.fromEntries(loadEnvironment(given, overrides, {}, []).variables);
+    return Object.fromEntries(loadEnvironment(given, overrides, {}, [], ['orders_']).variables);
   } finally {
     process.chdir(before);
   }
@@ -22,11 +24,33 @@ test('a section with everything commented out is empty', async () => {
 });
 
 test.each([
-  ['gatway:', /unknown key "gatway"/],
-  ['waivers:\n  - operations:\n    reason: Slow', /at waivers\.0\.operations/],
-  ['name: a\nname: b', /:2:1: the key "name" stands twice/],
-])('the config %j is refused', async (text, message) => {
-  await expect(configOf(text)).rejects.toThrow(message);
+  ['gatway:', { remedy: expect.stringContaining('"gateway"') }],
+  ['waivers:\n  - operations:\n    reason: Slow', { place: 'waivers.0.operations' }],
+  ['name: a\nname: b', { place: '2:1' }],
+])('the config %j is refused', async (text, error) => {
+  await expect(configOf(text)).rejects.toMatchObject({ code: 'config', ...error });
+});
+
+test('a parameter that is null is not sent, at the top as under an operation', async () => {
+  const parameters = ['filter', 'sort'].map((name) => ({ name, in: 'query', required: true, example: 'a' }));
+  const cwd = folderWith({
+    'a.json': openapi({ paths: { '/a': { get: { parameters } } } }),
+    'gatefive.config.yaml': 'parameters: { filter: null }',
+  });
+  expect((await command(['run', 'a.json', '--dry-run'], { cwd })).stdout).toContain('/a?sort=a\n');
+});
+
+test.each([
+  ['gatefive.config.yaml', 'gateway: { key: none, keyHeader: Key }', 'gateway.keyHeader'],
+  ['gatefive.config.yaml', 'backend: { keyHeader: Key, keyQuery: key }', 'backend.keyQuery'],
+  ['gatefive.config.yaml', 'operations: { GET /users: { access: public, roles: [a] } }', 'GET /users.roles'],
+  ['gatefive.config.yml', 'extended: true', 'gatefive.config.yml'],
+])('%s with %s has no effect, and gets a warning', async (name, text, place) => {
+  const cwd = folderWith({ 'a.json': openapi({}), [name]: text });
+  expect(await command(['generate', 'a.json'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining(place),
+  });
 });
 
 test("a config's values stay as they were typed", async () => {
@@ -86,9 +110,40 @@ test("an environment's values become text with every digit", () => {
 });
 
 test.each([
-  ['', /the file is empty/],
-  ['{"base_url": "a"}', /no "values" list/],
-  ['{"values": [{"name": "a"}]}', /at \/values\/0: the variable has no "key"/],
-])('the environment %j is refused', (text, message) => {
-  expect(() => variablesIn({ 'e.json': text }, 'e.json')).toThrow(message);
+  ['', undefined],
+  ['{"base_url": "a"}', undefined],
+  ['{"values": [{"name": "a"}]}', '/values/0'],
+])('the environment %j is refused', (text, place) => {
+  const error = expect.objectContaining({ code: 'environment', file: 'e.json', place });
+  expect(() => variablesIn({ 'e.json': text }, 'e.json')).toThrow(error);
+});
+
+const FILE = { base_url: 'https://{{host}}/', host: 'a.example.com', backend_url: '', base_path: '/v1', writes: 'own' };
+const withDotenv = (line, values = FILE) => ({ 'e.json': environmentOf(values), '.env': `GATEFIVE_${line}` });
+
+test.each([
+  ['BASE_URL=https://b.example.com'],
+  ['HOST=b.example.com'],
+  ['BASE_PATH='],
+  ['TOKEN_URL=https://b.example.com', { token_url: 'https://a.example.com' }],
+  ['WRITES=Any'],
+  ['WRITES=own', { writes: '' }],
+  ['ORDERS_BASE_URL=https://b.example.com'],
+  ['ORDERS_WRITES=any'],
+])('%s in .env contradicts the named environment', (line, values) => {
+  const error = expect.objectContaining({ file: '.env', message: expect.not.stringContaining('example') });
+  expect(() => variablesIn(withDotenv(line, values), 'e.json')).toThrow(error);
+});
+
+test.each([
+  ['BASE_URL=https://A.example.com', {}, { base_url: 'https://A.example.com' }],
+  ['BACKEND_URL=https://b.example.com', {}, { backend_url: 'https://b.example.com' }],
+  ['HOST=b.example.com', {}, { host: 'b.example.com' }, { ...FILE, host: '' }],
+  ['WRITES=none', {}, { writes: 'none' }],
+  ['WRITES=any', { writes: 'own' }, { writes: 'own' }],
+  ['BASE_URL=https://b.example.com', { base_url: 'https://c.example.com' }, { base_url: 'https://c.example.com' }],
+  ['CALLBACK_BASE_URL=https://b.example.com', {}, { callback_base_url: 'https://b.example.com' }],
+  ['OUTSIDER_TENANTID=b', {}, { outsider_tenantId: 'b' }, { tenantId: 'a' }],
+])('%s in .env, with --var %j, gives %j', (line, flags, wanted, values) => {
+  expect(variablesIn(withDotenv(line, values), 'e.json', flags)).toMatchObject(wanted);
 });

@@ -59,6 +59,16 @@ test.each([
     { expect: { success: 200 }, parameters: {}, operations: { 'GET /**': { parameters: { id: 1 } } } },
   ],
   [
+    'checks and required scenarios apply where they match',
+    {
+      checks: { a: { operations: ['health', 'other'] }, b: { operations: ['other'] }, c: { request: 'GET /debug' } },
+      require: ['check:b', 'success'],
+    },
+    {},
+    { checks: { a: { operations: ['health'] }, c: { request: 'GET /debug' } }, require: ['success'] },
+  ],
+  ["a token's place is one value", { token: { cookie: 'a' } }, { token: { header: 'B' } }, { token: { header: 'B' } }],
+  [
     'two names of one operation merge',
     { operations: { 'GET /health': { access: 'public', backendPath: '/up' } } },
     { operations: { health: { access: 'key-only' } } },

@@ -68,7 +68,7 @@ test('--var beats the process, which beats .env, which beats the file', async ()
   const cwd = folderWith({
     'environments/test.postman_environment.json': environmentOf({
       base_url: 'http://file',
-      backend_url: 'http://file',
+      backend_url: '',
       base_path: '/file',
       requester_id: 'file',
     }),

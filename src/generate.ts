@@ -1,6 +1,6 @@
 import type { GenerateOptions } from './options.ts';
-import { buildCollection } from './postman/collection.ts';
 import type { PostmanCollection, PostmanEnvironment } from './postman/format.ts';
+import { markedCollection } from './postman/marked-collection.ts';
 import { blankEnvironment } from './postman/variables.ts';
 import { loadPlan } from './scenarios/load.ts';
 
@@ -18,7 +18,7 @@ export async function generate(options: GenerateOptions = {}): Promise<Generated
   const plan = await loadPlan(options);
   return {
     slug: plan.slug,
-    collection: buildCollection(plan),
+    collection: JSON.parse([...markedCollection(plan)].join('')) as PostmanCollection,
     environment: blankEnvironment(plan),
     warnings: plan.warnings,
   };

@@ -1,4 +1,5 @@
 // What generate, run and lint do alike for an estate.
+import { withLine } from '../config/lines.ts';
 import { DEFAULT_CONFIG, readConfig } from '../config/load.ts';
 import { GatefiveError } from '../errors.ts';
 import type { Estate, Member } from '../estate/estate.ts';
@@ -45,10 +46,14 @@ export async function forEachApi(
 }
 
 /** Prints what kept one API from being dealt with. */
-export function reportError({ slug }: Member, error: unknown): { code: number; problem: string; remedy: string } {
+export function reportError(
+  { slug, estateFile }: Member,
+  error: unknown,
+): { code: number; problem: string; remedy: string } {
   if (error instanceof GatefiveError) {
-    complain(`error: ${slug}: ${error.message}\n${error.remedy}`);
-    return { code: EXIT.input, problem: error.message, remedy: error.remedy };
+    const { message, remedy } = withLine(error, estateFile);
+    complain(`error: ${slug}: ${message}\n${remedy}`);
+    return { code: EXIT.input, problem: message, remedy };
   }
   complain(`${slug}: This is a bug in gatefive. Please report it.\n${(error as Error).stack ?? error}`);
   return { code: EXIT.bug, problem: 'This is a bug in gatefive.', remedy: 'Please report it, with the log.' };

@@ -1,11 +1,7 @@
-import { join } from 'node:path';
 import type { InferredOptionTypes } from 'yargs';
-import type { Plan } from '../scenarios/plan.ts';
-import { counted } from '../text/counting.ts';
 import { type Command, text, toggle } from './command.ts';
-import { EXIT } from './exit.ts';
 import { DESCRIPTION, PLAN_FLAGS, planOptions } from './flags.ts';
-import { complain, say, warnAll } from './output.ts';
+import { warnAll } from './output.ts';
 
 const FLAGS = {
   ...PLAN_FLAGS,
@@ -28,13 +24,16 @@ type Flags = InferredOptionTypes<typeof FLAGS>;
 
 async function generate(flags: Flags, [description]: string[]): Promise<void> {
   const options = planOptions(description, flags);
-  const { estateFor, forEachApi } = await import('./estate.ts');
+  const [{ estateFor, forEachApi }, { writeCollection }] = await Promise.all([
+    import('./estate.ts'),
+    import('./write-collection.ts'),
+  ]);
   const estate = await estateFor(options, flags.api);
   if (!estate) {
     const { loadPlan } = await import('../scenarios/load.ts');
     const plan = await loadPlan(options);
     warnAll(plan.warnings);
-    process.exitCode = await writeCollection(plan, flags);
+    process.exitCode = writeCollection(plan, flags);
     return;
   }
   const { EstatePlans } = await import('../estate/plans.ts');
@@ -45,31 +44,4 @@ async function generate(flags: Flags, [description]: string[]): Promise<void> {
     return writeCollection(plan, flags);
   });
   warnAll(plans.idleDefaults());
-}
-
-/** Gives the exit code. */
-async function writeCollection(plan: Plan, flags: Flags): Promise<number> {
-  const [{ collectionText }, { blankEnvironment }, { writeIfAbsent, writeWhole }, { holds }] = await Promise.all([
-    import('../postman/collection.ts'),
-    import('../postman/variables.ts'),
-    import('../files/write.ts'),
-    import('../files/compare.ts'),
-  ]);
-  const file = join(flags.out, `${plan.slug}.postman_collection.json`);
-  if (flags.check) {
-    if (holds(file, collectionText(plan))) {
-      say(`${file} is current.`);
-      return EXIT.held;
-    }
-    complain(`${file} is stale or missing. Run the same command without --check, and commit the result.`);
-    return EXIT.failed;
-  }
-  writeWhole(file, collectionText(plan));
-  const requests = plan.operations.reduce((sum, { checks }) => sum + checks.length, 0);
-  say(`Wrote ${file}: ${counted(plan.operations.length, 'operation')}, ${counted(requests, 'request')}.`);
-  const environment = join(flags.out, `${plan.slug}.postman_environment.json`);
-  if (writeIfAbsent(environment, `${JSON.stringify(blankEnvironment(plan), null, 2)}\n`)) {
-    say(`Wrote ${environment}: fill in a copy, and keep its secrets out of git.`);
-  }
-  return EXIT.held;
 }

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { besideConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { GatefiveError } from '../errors.ts';
-import { type BaselineEntry, markKnown, updatedBaseline } from '../report/baseline.ts';
-import { readBaseline, writeBaseline } from '../report/baseline-file.ts';
+import { updateFile } from '../files/replace.ts';
+import { type BaselineEntry, isOrphan, markKnown, updatedBaseline } from '../report/baseline.ts';
+import { baselineText, readBaseline } from '../report/baseline-file.ts';
 import type { Report } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
-import { complain } from './output.ts';
+import { complain, warn } from './output.ts';
 
 export interface BaselineFlags {
   baseline?: string;
@@ -41,14 +42,23 @@ export class KnownFailures {
     try {
       if (file === undefined || !this.#flags.updateBaseline) return;
       // It is read again, since another shard or API may have updated it meanwhile.
-      const entries = updatedBaseline(report, this.#read(file));
-      writeBaseline(file, entries);
+      const before = this.#read(file);
+      const entries = updatedBaseline(report, before);
+      const text = baselineText(entries);
+      const ours = before.filter((entry) => !isOrphan(report, entry)).map(({ notes: _, ...entry }) => entry);
+      // A file that needs no change keeps its comments.
+      if (!existsSync(file) || text !== baselineText(before)) updateFile(file, text, baselineText(ours), warn);
       this.#updated.set(file, entries.length);
       known = [...known, ...entries];
     } finally {
       // A baseline that cannot be written must not cost the user the result of a long run.
       publish(file === undefined ? report : markKnown(report, file, known));
     }
+  }
+
+  /** The slugs that the baselines have entries for, each with its file. */
+  apis(): Map<string, string> {
+    return new Map([...this.#atStart].flatMap(([file, entries]) => entries.map(({ api }) => [api, file] as const)));
   }
 
   announce(): void {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { GatefiveError } from '../errors.ts';
-import { writeWhole } from '../files/write.ts';
+import { updateFile } from '../files/replace.ts';
 import { type Baseline, baselineText, beyondBaseline, readBaseline } from '../lint/baseline.ts';
 import type { LintFinding } from '../lint/finding.ts';
 import { counted } from '../text/counting.ts';
-import { complain } from './output.ts';
+import { complain, warn } from './output.ts';
 
 /** The baselines of one `lint`, which may be of many APIs. */
 export class LintBaselines {
@@ -47,9 +47,15 @@ function update(file: string | undefined, findings: LintFinding[], prefix: strin
     });
   }
   // This throws for a file that is no baseline, so that a slip of the hand overwrites nothing.
-  const others = Object.entries(existsSync(file) ? readBaseline(file) : {}).flatMap(([rule, list]) =>
-    list.filter((entry) => !entry.startsWith(prefix)).map((fingerprint) => ({ rule, fingerprint })),
+  const before = Object.entries(existsSync(file) ? readBaseline(file) : {}).flatMap(([rule, list]) =>
+    list.map((fingerprint) => ({ rule, fingerprint })),
   );
+  const others = before.filter(({ fingerprint }) => !fingerprint.startsWith(prefix));
   const own = findings.map(({ rule, fingerprint }) => ({ rule, fingerprint: prefix + fingerprint }));
-  writeWhole(file, baselineText([...others, ...own]));
+  const [old, text] = [baselineText(before), baselineText([...others, ...own])];
+  // A file that needs no change keeps its comments.
+  if (existsSync(file) && text === old) return;
+  // Findings that have nothing in common with the file's may be those of another API.
+  const isOurs = own.length === 0 || own.some(({ fingerprint }) => old.includes(JSON.stringify(fingerprint)));
+  updateFile(file, text, isOurs ? old : '', warn);
 }

@@ -18,7 +18,8 @@ export async function runProgram(words: string[]): Promise<void> {
     await runCommandLine(COMMANDS, words);
   } catch (error) {
     if (!(error instanceof GatefiveError)) throw error;
-    complain(`error: ${error.message}\n${error.remedy}`);
+    const { message, remedy } = (await import('../config/lines.ts')).withLine(error);
+    complain(`error: ${message}\n${remedy}`);
     process.exitCode = EXIT.input;
   }
 }

@@ -1,5 +1,7 @@
+import { withoutCiCommands } from '../report/terminal.ts';
+import { oneLine } from '../report/wording.ts';
 import type { RunEvent } from '../run/options.ts';
-import { complain, warnAll } from './output.ts';
+import { complain, say, warnAll } from './output.ts';
 
 /** How often a log gets a line. A terminal has one line that is redrawn. */
 const LOG_INTERVAL = 10_000;
@@ -15,6 +17,7 @@ export function showProgress(slug?: string): (event: RunEvent) => void {
   return (event) => {
     if (event.type === 'warning') return warnAll([event.message]);
     if (event.type === 'start') {
+      say(openingLine(event, slug));
       total = event.operations;
       started = logged = Date.now();
       return;
@@ -30,4 +33,11 @@ export function showProgress(slug?: string): (event: RunEvent) => void {
       complain(slug === undefined ? line : `${slug}: ${line}`);
     }
   };
+}
+
+/** A process variable or --var may overrule the environment's file, so a run starts by saying what is in force. */
+function openingLine({ environment, gateway, backend, writes }: RunEvent & { type: 'start' }, slug?: string): string {
+  const name = slug === undefined ? environment : `${slug} in ${environment}`;
+  const line = `Testing ${name}: gateway ${gateway ?? 'not set'}, backend ${backend ?? 'not set'}, writes ${writes}`;
+  return withoutCiCommands(oneLine(line));
 }

@@ -6,7 +6,8 @@ import { EXIT } from './exit.ts';
 import { interruptionSignal } from './interruption.ts';
 import { type BaselineFlags, KnownFailures } from './known-failures.ts';
 import { showProgress } from './progress.ts';
-import { publish, reportFolder, shardFolder } from './publish.ts';
+import { publish } from './publish.ts';
+import { reportFolder, shardFolder } from './report-folders.ts';
 
 export interface ReportFlags extends BaselineFlags {
   reportDir?: string;

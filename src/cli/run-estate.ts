@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import type { Estate, Member } from '../estate/estate.ts';
+import { missingApis } from '../estate/missing.ts';
 import { EstatePlans } from '../estate/plans.ts';
 import { runEstate } from '../estate/run.ts';
 import { scopeLoader } from '../estate/scopes.ts';
-import { writeWhole } from '../files/write.ts';
+import { marked } from '../files/mark.ts';
+import { replaceFile } from '../files/replace.ts';
 import { closingOf } from '../report/closing.ts';
 import { markFinished, markUnfinished } from '../report/discard.ts';
 import { indexHtml } from '../report/estate/html.ts';
@@ -11,15 +13,16 @@ import { indexMarkdown } from '../report/estate/markdown.ts';
 import { overviewOf, type Standing, standingOf } from '../report/estate/overview.ts';
 import { indexTerminal } from '../report/estate/terminal.ts';
 import { writeReports } from '../report/formats.ts';
+import { claimOf, estateOwner, isSameSource } from '../report/owner.ts';
 import type { RunOptions } from '../run/options.ts';
-import { discardApis, isSamePath } from './earlier-reports.ts';
+import { discardApis } from './earlier-reports.ts';
 import { apiWarnings, reportError } from './estate.ts';
 import { EXIT, worstExit } from './exit.ts';
 import { interruptionSignal } from './interruption.ts';
 import { KnownFailures } from './known-failures.ts';
-import { complain, warnAll } from './output.ts';
+import { complain, hasColour, warn, warnAll } from './output.ts';
 import { showProgress } from './progress.ts';
-import { estateFolder, hasColour } from './publish.ts';
+import { estateFolder } from './report-folders.ts';
 import type { ReportFlags } from './run-and-report.ts';
 
 /** Each API's reports are written as it ends. Only its line of the index stays in memory. */
@@ -27,7 +30,7 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
   const startedAt = new Date().toISOString();
   const folder = flags.reportDir ?? estateFolder(estate.config, options);
   // An API whose description can no longer be read may have had another slug, so it is known by its config.
-  discardApis(folder, ({ inputs }) => estate.selected.some(({ file }) => isSamePath(file, inputs?.config)));
+  discardApis(folder, ({ inputs }) => estate.selected.some(({ file }) => isSameSource(file, inputs?.config)));
   const plans = new EstatePlans(estate, options);
   const load = scopeLoader(estate, plans, options);
   const known = new KnownFailures(flags);
@@ -36,7 +39,7 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
   const members = await plans.selected();
 
   const signal = interruptionSignal();
-  const warn = apiWarnings();
+  const warnOf = apiWarnings();
   const standings = new Map<Member, Standing>();
   const codes: number[] = [];
   const onError = (member: Member, error: unknown): void => {
@@ -53,12 +56,12 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
       scope,
       options: {
         ...own,
-        onEvent: (event) => (event.type === 'warning' ? warn(member, event.message) : progress(event)),
+        onEvent: (event) => (event.type === 'warning' ? warnOf(member, event.message) : progress(event)),
       },
       onReport: (report) =>
         known.apply(report, baseline, (shown) => {
           const closing = closingOf(shown, { strict: flags.strict });
-          writeReports(shown, closing, join(folder, member.slug));
+          writeReports(shown, closing, join(folder, member.slug), warn);
           standings.set(member, standingOf(shown, closing));
           codes.push(flags.updateBaseline ? EXIT.held : EXIT[closing.conclusion]);
           complain(`${standings.size} of ${members.length}: ${member.slug}: ${closing.word}`);
@@ -66,7 +69,8 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
     };
   });
   known.announce();
-  warnAll(plans.idleDefaults());
+  const missing = missingApis(estate, [...load.slugs, ...known.apis()]);
+  warnAll([...plans.idleDefaults(), ...missing.values()]);
 
   const overview = overviewOf(
     members.map(
@@ -83,16 +87,19 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
       startedAt,
       shard: options.shard,
       total: estate.members.length,
+      missing: [...missing.keys()],
     },
   );
   const reported = new Set(overview.standings.filter(({ summary }) => summary).map(({ slug }) => slug));
   let written: string | undefined;
   try {
-    writeWhole(join(folder, 'index.html'), indexHtml(overview));
-    writeWhole(join(folder, 'summary.md'), indexMarkdown(overview));
+    const owner = estateOwner(estate.config.file ?? '');
+    const index = { 'index.html': [indexHtml(overview)], 'summary.md': indexMarkdown(overview) };
+    for (const [name, text] of Object.entries(index))
+      replaceFile(join(folder, name), marked(name, text, owner), claimOf(owner, warn));
     written = folder;
     markFinished(folder);
-    // The mark keeps a merge of shards from passing over an API that one of them could not test.
+    // The note keeps a merge of shards from passing over an API that one of them could not test.
     for (const { slug } of members) if (!reported.has(slug)) markUnfinished(join(folder, slug));
   } finally {
     // A full disk must not cost the user the result of a long run.

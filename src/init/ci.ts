@@ -7,7 +7,7 @@ import { holds } from '../files/compare.ts';
 import { readText } from '../files/read.ts';
 import { baselineText } from '../lint/baseline.ts';
 import { review } from '../lint/review.ts';
-import { collectionText } from '../postman/collection.ts';
+import { markedCollection } from '../postman/marked-collection.ts';
 import { identitiesOf, type Variable } from '../postman/variables.ts';
 import type { Plan } from '../scenarios/plan.ts';
 import { listed } from '../text/counting.ts';
@@ -71,14 +71,14 @@ export async function prepareCi(ci: Ci, project: Project): Promise<{ files: File
   const files: Files = [[fromRoot(pipeline), pipelineText(ci, values)]];
   if (callable !== pipeline) files.push([fromRoot(callable), pipelineText(`${ci}-environment`, values)]);
   for (const { plan, description } of apis) {
-    files.push([collectionFile(plan), collectionText(plan)]);
+    files.push([collectionFile(plan), markedCollection(plan)]);
     const baseline = besideConfig(plan.config, plan.config.lint?.baseline ?? BASELINE);
     files.push([baseline, baselineText((await review({ description, allowRefs }, plan.config)).findings)]);
   }
   const outside = apis.map(({ description }) => description).filter((path) => pathFrom(root, path).startsWith('../'));
   const plans = apis.map(({ plan }) => plan);
   const stale = plans.filter(
-    (plan) => existsSync(collectionFile(plan)) && !holds(collectionFile(plan), collectionText(plan)),
+    (plan) => existsSync(collectionFile(plan)) && !holds(collectionFile(plan), markedCollection(plan)),
   );
   const steps = [
     !dependsOnGatefive() &&

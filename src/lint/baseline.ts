@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { GatefiveError } from '../errors.ts';
+import { parseData } from '../files/parse.ts';
 import { readText } from '../files/read.ts';
-import { asObject, isObject, tryJson } from '../text/json.ts';
+import { asObject, isObject } from '../text/json.ts';
 import type { LintFinding } from './finding.ts';
 
 const FORMAT_VERSION = 1;
@@ -25,14 +26,15 @@ export function readBaseline(file: string): Baseline {
       remedy: 'Check its path, or write it with "gatefive lint --update-baseline".',
     });
   }
-  const { formatVersion, accepted } = asObject(tryJson(readText(file, 'file')));
+  const { formatVersion, accepted } = asObject(parseData(readText(file, 'file'), file, 'file'));
   const isList = (list: unknown): boolean => Array.isArray(list) && list.every((entry) => typeof entry === 'string');
   if (formatVersion === FORMAT_VERSION && isObject(accepted) && Object.values(accepted).every(isList)) {
     return accepted as Baseline;
   }
   throw new GatefiveError('file', 'not a lint baseline', {
     file,
-    remedy: 'Check its path. If the file is damaged, delete it and run "gatefive lint --update-baseline".',
+    remedy:
+      'Check its path. A lint baseline has "formatVersion": 1, and under "accepted" a list of texts for each rule.',
   });
 }
 

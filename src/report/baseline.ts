@@ -1,10 +1,11 @@
 // Known failures: which results of a run a baseline knows, and what it holds after the run.
 import type { Report, Result } from '../result/result.ts';
+import type { Json } from '../text/json.ts';
 import { groupBy } from '../text/lists.ts';
 import { filtersOf, hasAllOperations } from './coverage.ts';
 import { needsAttention } from './findings.ts';
 
-/** A check that is known to go wrong, and why. It holds nothing that a server said. */
+/** A check that is known to go wrong, and why. It holds no text from a server. */
 export interface BaselineEntry {
   /** The API's slug. */
   api: string;
@@ -13,6 +14,10 @@ export interface BaselineEntry {
   scenario: string;
   verdict: Result['verdict'];
   cause: string;
+  /** The status, if the call was refused. Entries of the second release lack it. */
+  refusedWith?: number;
+  /** The fields that the user added, such as a ticket's number. */
+  notes?: Record<string, Json>;
 }
 
 /** The report, with the results that the baseline knows marked, and those that now pass listed as fixed. */
@@ -43,6 +48,10 @@ export function updatedBaseline(report: Report, baseline: BaselineEntry[]): Base
     // A check that proved nothing says nothing of its known failure.
     return entry.verdict === 'fail' && result.verdict === 'inconclusive';
   };
+  const leaving = groupBy(
+    baseline.filter((entry) => !stays(entry)),
+    checkOf,
+  );
   const found = report.results
     .filter((result) => isRecorded(report, result))
     .map(
@@ -53,9 +62,16 @@ export function updatedBaseline(report: Report, baseline: BaselineEntry[]): Base
         scenario: result.scenario,
         verdict: result.verdict,
         cause: causeOf(result),
+        refusedWith: refusalOf(result),
+        notes: Object.assign({}, ...(leaving.get(checkOf(result)) ?? []).map(({ notes }) => notes)),
       }),
     );
   return [...baseline.filter(stays), ...found];
+}
+
+/** Whether an entry names an operation that the report lacks. It may be another API's that has the same slug. */
+export function isOrphan(report: Report, entry: BaselineEntry): boolean {
+  return belongsTo(report, entry) && !report.operations.some(({ name }) => name === entry.operation);
 }
 
 /** In an interrupted run, a check may be inconclusive only because the run was stopped. */
@@ -72,8 +88,20 @@ function belongsTo(report: Report, { api, environment }: BaselineEntry): boolean
   return api === report.api.slug && environment === report.environment;
 }
 
-function explains({ verdict, cause }: BaselineEntry, result: Result): boolean {
-  return verdict === result.verdict && cause === causeOf(result);
+/**
+ * While an operation's valid call fails, all of its checks have one cause. Only the status then shows that a caller
+ * who was refused gets further.
+ */
+function explains({ verdict, cause, refusedWith }: BaselineEntry, result: Result): boolean {
+  const isStillRefused = refusedWith === undefined || refusedWith === result.status;
+  return verdict === result.verdict && cause === causeOf(result) && isStillRefused;
+}
+
+/** A config or a vendor may make another status the expected refusal, such as 404. */
+function refusalOf({ status, expected }: Result): number | undefined {
+  const isRefusal =
+    status !== null && (status === 401 || status === 403 || (status >= 400 && expected.includes(String(status))));
+  return isRefusal ? status : undefined;
 }
 
 function causeOf({ finding, verdict }: Result): string {

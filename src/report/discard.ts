@@ -1,7 +1,8 @@
 // Removing the reports of an earlier run, so that they cannot pass for those of a run that wrote none.
-import { readFileSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { GatefiveError } from '../errors.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { markIn } from '../files/mark.ts';
+import { type Claim, contentOf, discardFile, removeFile } from '../files/replace.ts';
 import { writeIfAbsent } from '../files/write.ts';
 import type { Report } from '../result/result.ts';
 import { tryJson } from '../text/json.ts';
@@ -10,14 +11,8 @@ import { reportSchema } from './schema.ts';
 /** Stands in a folder from the removal of its reports until new ones are written. */
 export const UNFINISHED = 'report.unfinished';
 
-/** A folder may hold a user's own file of one of these names. Only the one that a run wrote has this text. */
-const SIGNATURES = {
-  'report.json': '"toolVersion"',
-  'junit.xml': '<property name="Tool" value="gatefive ',
-  'report.sarif': '"id": "inconclusive"',
-  'report.html': '· gatefive</title>',
-  'summary.md': '<summary>About this run</summary>',
-};
+/** What a run writes beside its report.json. */
+const OTHER_FORMATS = ['junit.xml', 'report.sarif', 'report.html', 'summary.md'];
 
 export const INDEX_SIGNATURE = '<!-- gatefive: the index of an estate -->';
 
@@ -27,60 +22,40 @@ export type ReportHead = Pick<Report, 'api' | 'environment' | 'inputs' | 'shards
 /** What the report in a folder is about. Undefined if there is none, or if the file is not one of ours. */
 export function headOf(folder: string): ReportHead | undefined {
   const bytes = contentOf(join(folder, 'report.json'));
+  if (!bytes) return undefined;
   // The results are most of the file, and come after the summary.
   const end = bytes.indexOf(',\n  "summary": ');
-  return headSchema.safeParse(tryJson(end < 0 ? bytes.toString() : `${bytes.toString('utf8', 0, end)}}`)).data;
+  const text = end < 0 ? bytes.toString() : `${bytes.toString('utf8', 0, end)}}`;
+  return headSchema.safeParse(tryJson(text.replace(/^\ufeff/, ''))).data;
 }
 
-/** Removes a folder's reports, and no other file. Returns whether it held any. */
-export function discardReports(folder: string): boolean {
-  if (!headOf(folder)) return false;
-  for (const [name, signature] of Object.entries(SIGNATURES)) {
-    if (contentOf(join(folder, name)).includes(signature)) remove(join(folder, name));
-  }
-  return true;
+/** Clears a folder that has a head of its reports. */
+export function discardReports(folder: string, claim: Claim): void {
+  const main = join(folder, 'report.json');
+  const hasMark = (file: string): boolean => existsSync(file) && markIn(contentOf(file) as Buffer) !== undefined;
+  const others = OTHER_FORMATS.map((name) => join(folder, name));
+  // Beside a marked report, a file with no mark is the user's, and can stay until its name is needed.
+  for (const file of [...(hasMark(main) ? others.filter(hasMark) : others), main]) discardFile(file, claim);
 }
 
-/** Removes the index of an estate's run, and no other file of those names. Returns whether there was one. */
-export function discardIndex(folder: string): boolean {
+/** Clears a folder of the index of an estate's run. Returns whether there was one. */
+export function discardIndex(folder: string, claim: Claim): boolean {
   const files = ['index.html', 'summary.md']
     .map((name) => join(folder, name))
-    .filter((file) => contentOf(file).includes(INDEX_SIGNATURE));
-  for (const file of files) remove(file);
+    .filter((file) => contentOf(file)?.includes(INDEX_SIGNATURE));
+  for (const file of files) discardFile(file, claim);
   return files.length > 0;
 }
 
-/** Removes an earlier merge of shards, unless it is one of the files that are to be merged now. */
-export function discardMerge(folder: string, inputs: string[]): void {
-  const isInput = inputs.some((path) => [resolve(folder), resolve(folder, 'report.json')].includes(resolve(path)));
-  if (!isInput && (headOf(folder)?.shards?.covered.length ?? 0) > 1) discardReports(folder);
+export function isMerge({ shards }: ReportHead): boolean {
+  return (shards?.covered.length ?? 0) > 1;
 }
 
-/** Without this mark, a search for reports would take an older one from the folder above or from one below. */
+/** Without this note, a search for reports would take an older one from the folder above or from one below. */
 export function markUnfinished(folder: string): void {
   writeIfAbsent(join(folder, UNFINISHED), 'A run of gatefive started, and has not written its reports here.\n');
 }
 
 export function markFinished(folder: string): void {
-  remove(join(folder, UNFINISHED));
-}
-
-function contentOf(file: string): Buffer {
-  try {
-    return readFileSync(file);
-  } catch {
-    return Buffer.alloc(0);
-  }
-}
-
-function remove(file: string): void {
-  try {
-    rmSync(file, { force: true });
-  } catch (cause) {
-    throw new GatefiveError('file', `cannot be removed (${(cause as NodeJS.ErrnoException).code})`, {
-      file,
-      remedy: 'It is from an earlier run. Remove it, or choose a folder that you may write to.',
-      cause,
-    });
-  }
+  removeFile(join(folder, UNFINISHED));
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { writeWhole } from '../files/write.ts';
+import { marked } from '../files/mark.ts';
+import { replaceFile } from '../files/replace.ts';
 import type { Report } from '../result/result.ts';
 import type { Closing } from './closing.ts';
 import { markFinished } from './discard.ts';
@@ -7,6 +8,7 @@ import { htmlReport } from './html.ts';
 import { jsonReport } from './json.ts';
 import { junitReport } from './junit.ts';
 import { markdownReport } from './markdown.ts';
+import { claimOf, ownerOf } from './owner.ts';
 import { inChunks } from './pieces.ts';
 import { sarifReport } from './sarif.ts';
 
@@ -19,8 +21,10 @@ const FORMATS: Record<string, (report: Report, closing: Closing) => Iterable<str
   'summary.md': markdownReport,
 };
 
-export function writeReports(report: Report, closing: Closing, folder: string): void {
+/** `warn` is told of each file that had to be set aside. */
+export function writeReports(report: Report, closing: Closing, folder: string, warn: (message: string) => void): void {
+  const owner = ownerOf(report.api);
   for (const [name, render] of Object.entries(FORMATS))
-    writeWhole(join(folder, name), inChunks(render(report, closing)));
+    replaceFile(join(folder, name), marked(name, inChunks(render(report, closing)), owner), claimOf(owner, warn));
   markFinished(folder);
 }

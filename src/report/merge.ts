@@ -116,3 +116,24 @@ function verifyOneRun(parts: ReportFile[]): void {
     }
   }
 }
+
+/** Refuses parts that are older than another report of the same operations, which they would replace or hide. */
+export function verifyNotOutdated(parts: ReportFile[], { file, report: other }: ReportFile): void {
+  const covered = new Set(other.operations.map(({ name }) => name));
+  const inCommon = ({ report }: ReportFile): number => report.operations.filter(({ name }) => covered.has(name)).length;
+  const rivals = parts.filter(
+    (part) =>
+      part.report.api.slug === other.api.slug && part.report.environment === other.environment && inCommon(part) > 0,
+  );
+  const endedBefore = (time: string): ReportFile[] =>
+    rivals.filter(({ report }) => Date.parse(report.finishedAt) < Date.parse(time));
+  // Parts that together stand for the whole of a merge must include its latest shard, or a later one.
+  const older = endedBefore(other.finishedAt);
+  const isAllOlder = older.reduce((sum, part) => sum + inCommon(part), 0) >= covered.size;
+  const [outdated] = isAllOlder ? older : endedBefore(other.startedAt);
+  if (!outdated) return;
+  throw new GatefiveError('report', `it is outdated: ${file} is from a later run (${other.finishedAt})`, {
+    file: outdated.file,
+    remedy: `Read that report, or run the shards again. To merge these anyway, name their files and another --report-dir.`,
+  });
+}

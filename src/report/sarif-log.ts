@@ -29,8 +29,11 @@ export interface SarifResult {
   column?: number;
   /** What makes this the same result in the next run, with its rule. No line number belongs in it. */
   identity: string;
-  /** Why it is accepted for now, if it is. */
-  suppression?: string;
+}
+
+export interface SarifNotification {
+  level: Level;
+  message: string;
 }
 
 interface SarifRun {
@@ -40,7 +43,7 @@ interface SarifRun {
   rules: SarifRule[];
   results: SarifResult[];
   /** What is known of the run as a whole. */
-  notifications?: { level: Level; message: string }[];
+  notifications?: SarifNotification[];
   /** False if part of the work was not done. */
   complete?: boolean;
   properties?: object;
@@ -95,7 +98,7 @@ function descriptorOf({ id, title, description, help, level, tags, severity }: S
 
 function* entriesOf(results: SarifResult[], rules: SarifRule[]): Iterable<object> {
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
-  for (const { rule, level, message, file, line = 1, column, identity, suppression } of results) {
+  for (const { rule, level, message, file, line = 1, column, identity } of results) {
     const fingerprint = createHash('sha256').update(`${rule}\n${identity}`).digest('hex').slice(0, 32);
     const region = { startLine: line, startColumn: column };
     yield {
@@ -106,7 +109,6 @@ function* entriesOf(results: SarifResult[], rules: SarifRule[]): Iterable<object
       locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }],
       // GitHub works out `primaryLocationLineHash` itself, and warns of any other value under that key.
       partialFingerprints: { 'gatefive/v1': fingerprint },
-      suppressions: suppression && [{ kind: 'external', justification: suppression }],
     };
   }
 }

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Report, ReportedScenario } from '../result/result.ts';
+import { listed } from '../text/counting.ts';
 import { groupBy } from '../text/lists.ts';
 import { filtersOf, missingShards } from './coverage.ts';
 import { needsAttention } from './findings.ts';
 import { noteText, sectionsOf } from './notes.ts';
-import { type SarifResult, type SarifRule, sarifLog } from './sarif-log.ts';
+import { type SarifNotification, type SarifResult, type SarifRule, sarifLog } from './sarif-log.ts';
 import { answerOf } from './wording.ts';
 
 /** A rule of its own, since GitHub ranks by rule, and a check that proved nothing is no vulnerability. */
@@ -22,11 +23,12 @@ const NOT_ACCESS = new Set(['success', 'invalid-request']);
 export function sarifReport(report: Report): Iterable<string> {
   const { api, environment, summary } = report;
   const operations = new Map(report.operations.map((operation) => [operation.name, operation]));
-  const results = report.results.filter(needsAttention).map((result): SarifResult => {
+  // GitHub ignores a result's `suppressions`, and would open an alert for one that the baseline knows.
+  const fresh = report.results.filter((result) => needsAttention(result) && !result.known);
+  const results = fresh.map((result): SarifResult => {
     const { operation, scenario, verdict, reason, expected } = result;
     return {
       ...(verdict === 'fail' ? { rule: scenario, level: 'error' } : { rule: INCONCLUSIVE.id, level: 'warning' }),
-      ...(result.known && { level: 'note', suppression: 'The baseline lists it as known.' }),
       message: `${operation}, ${scenario}: ${reason} Expected: ${expected}. Actual: ${answerOf(result)}.`,
       file: operations.get(operation)?.file ?? api.file,
       line: operations.get(operation)?.line,
@@ -38,27 +40,44 @@ export function sarifReport(report: Report): Iterable<string> {
     category: categoryOf(report),
     rules: [...report.scenarios.map(ruleOf), INCONCLUSIVE],
     results,
-    notifications: sectionsOf(report).flatMap(({ heading, urgent, notes }) =>
-      notes.map((note) => ({ level: urgent ? 'warning' : 'note', message: `${heading}: ${noteText(note, 20)}` })),
-    ),
+    notifications: notificationsOf(report),
     complete: !report.interrupted && summary.pass + summary.fail > 0,
     properties: { environment, summary },
   });
 }
 
-/** An upload closes the alerts of its category that it lacks, so a run that saw less than all has another. */
+function notificationsOf(report: Report): SarifNotification[] {
+  const notes = sectionsOf(report).flatMap(({ heading, urgent, notes }) =>
+    notes.map(
+      (note): SarifNotification => ({
+        level: urgent ? 'warning' : 'note',
+        message: `${heading}: ${noteText(note, 20)}`,
+      }),
+    ),
+  );
+  const known = report.results
+    .filter((result) => result.known)
+    .map(({ operation, scenario }) => `${operation}: ${scenario}`);
+  const message = `Known to the baseline, and not among the results: ${listed(known, 20)}.`;
+  return known.length > 0 ? [...notes, { level: 'note', message }] : notes;
+}
+
+/** An upload closes the alerts of its category that it lacks. So runs share one only if they can find the same faults. */
 function categoryOf(report: Report): string {
-  const { api, environment, shards, summary, interrupted, results } = report;
+  const { api, environment, shards, summary, interrupted, results, selection, writes } = report;
   const filters = filtersOf(report);
   const unproven = [...groupBy(results, ({ scenario }) => scenario)]
     .filter(
       ([, checks]) =>
-        checks.some(needsAttention) && !checks.some(({ verdict }) => verdict === 'pass' || verdict === 'fail'),
+        checks.some((check) => needsAttention(check) || check.skipCause === 'lacking') &&
+        !checks.some(({ verdict }) => verdict === 'pass' || verdict === 'fail'),
     )
     .map(([scenario]) => scenario);
   const hash = (texts: string[]): string => createHash('sha256').update(texts.sort().join()).digest('hex').slice(0, 8);
   const provedNothing = interrupted || summary.pass + summary.fail === 0;
   const parts = [
+    selection?.extended && 'extended',
+    writes !== 'none' && `writes-${writes}`,
     filters.length > 0 && `selection-${hash(filters)}`,
     shards && missingShards(report).length > 0 && `shard-${shards.covered.join('-')}-of-${shards.total}`,
     provedNothing ? 'unproven' : unproven.length > 0 && `unproven-${hash(unproven)}`,

@@ -18,6 +18,8 @@ export interface RunOptions extends GenerateOptions, NetworkOptions {
   timeout?: number;
   /** The megabytes of a response that are read. Default: 10. */
   maxResponse?: number;
+  /** A file of known failures. The results that it lists get `known: true`. The config's `baseline` is not read. */
+  baseline?: string;
   /** Ends the run early. It still removes its test data and gives a report. */
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
@@ -25,7 +27,15 @@ export interface RunOptions extends GenerateOptions, NetworkOptions {
 
 export type RunEvent =
   | { type: 'warning'; message: string }
-  | { type: 'start'; environment: string; gateway: string | null; writes: Writes; operations: number; checks: number }
+  | {
+      type: 'start';
+      environment: string;
+      gateway: string | null;
+      backend: string | null;
+      writes: Writes;
+      operations: number;
+      checks: number;
+    }
   /** One operation's results, final and masked. */
   | { type: 'operation'; operation: string; results: Result[] };
 

@@ -69,8 +69,16 @@ export async function runScope(scope: Scope, options: RunOptions, session: Sessi
   try {
     const checks = operations.reduce((sum, planned) => sum + planned.checks.length, 0);
     if (checks > 0) runner.warmUp(work);
+    onEvent?.({
+      type: 'start',
+      environment: environment.name,
+      gateway,
+      backend,
+      writes,
+      operations: operations.length,
+      checks,
+    });
     for (const message of warnings) onEvent?.({ type: 'warning', message });
-    onEvent?.({ type: 'start', environment: environment.name, gateway, writes, operations: operations.length, checks });
     if (checks > 0 && !signal.aborted) await work.tokens.fetch(session.issuer, scope, secrets);
     started = true;
     if (checks > 0) await runner.run(work);

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FAULTS } from '../../src/mock/faults.ts';
+import { command } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
 
@@ -11,7 +12,7 @@ const description = {
   paths: { '/agents': operation('007'), '/dashes': operation('-x'), '/quotes': operation('"q"') },
 };
 const FILES = Object.fromEntries(['api.json', '-api.json', '1.50', 'true', 'help'].map((name) => [name, description]));
-const run = (line) => gatefive(line.split(' ').filter(Boolean), { cwd: folderWith(FILES) });
+const run = (line) => command(line.split(' ').filter(Boolean), { cwd: folderWith(FILES) });
 
 // Every row holds for version 0.1.0 too.
 test.each([
@@ -22,9 +23,6 @@ test.each([
   ['report -h', /^Usage: gatefive report /],
   ['run --stict -h', /^Usage: gatefive run /],
   ['mock --help', /backend-no-role-check/],
-  ['--version', /^\d+\.\d+\.\d+\n$/],
-  ['-V', /^\d+\.\d+\.\d+\n$/],
-  ['run -V', /^\d+\.\d+\.\d+\n$/],
   ['generate --tag 007 api.json', /: 1 operation,/],
   ['generate --tag=007 --tag -x api.json', /: 2 operations,/],
   ['generate --tag="q" api.json', /: 1 operation,/],
@@ -69,6 +67,14 @@ test.each([
   const { code, stdout, stderr, cwd } = await run(line);
   expect(stderr).toMatch(complaint);
   expect([code, stdout, readdirSync(cwd).sort()]).toEqual([2, '', Object.keys(FILES).sort()]);
+});
+
+// yargs prints the version itself, so it takes the binary.
+test.each(['--version', 'run -V'])('"%s" prints the version', async (line) => {
+  expect(await gatefive(line.split(' '))).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/),
+  });
 });
 
 test('of two formats the last wins', async () => {

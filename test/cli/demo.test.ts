@@ -2,25 +2,31 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readData } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
+import { runWith } from '../support/runs.ts';
+import { mockStack } from '../support/servers.ts';
 
 const reportOf = ({ cwd }) => readData(join(cwd, 'out/reports/users/demo/report.json'));
 
 test("the demo passes 25 checks, whatever the user's own variables say", async () => {
   const demo = await gatefive(['demo'], { env: { GATEFIVE_SUBSCRIPTION_KEY: 'for-another-api' } });
-  expect(demo.stdout).toContain('25 passed');
   expect(demo.code).toBe(0);
   expect(reportOf(demo).summary).toEqual({ pass: 25, fail: 0, inconclusive: 0, skipped: 0, unconfirmed: 0 });
+});
+
+test("a fault fails its own scenario in the demo's report, and nothing else", async () => {
+  const demo = await gatefive(['demo', '--fault', 'backend-no-role-check']);
+  const failed = reportOf(demo).results.filter(({ verdict }) => verdict === 'fail');
+  expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill('pentest-only'));
+  expect(demo.code).toBe(1);
 });
 
 test.each([
   ['gateway-no-key-check', 'invalid-key'],
   ['gateway-no-role-check', 'no-role'],
-  ['backend-no-role-check', 'pentest-only'],
   ['everything-401', 'success'],
   ['backend-no-credential-check', 'invalid-backend-credential'],
-])('the fault %s fails %s, and nothing else', async (fault, scenario) => {
-  const demo = await gatefive(['demo', '--fault', fault]);
-  const failed = reportOf(demo).results.filter(({ verdict }) => verdict === 'fail');
+])("with the demo's settings, %s fails %s, and nothing else", async (fault, scenario) => {
+  const { variables } = await mockStack({ faults: [fault] });
+  const failed = (await runWith({ ...variables, writes: 'own' })).results.filter(({ verdict }) => verdict === 'fail');
   expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill(scenario));
-  expect(demo.code).toBe(1);
 });

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { command } from '../support/command.ts';
 import { ROOT } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
 
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const pages = readdirSync(join(ROOT, 'docs'))
@@ -11,8 +11,9 @@ const pages = readdirSync(join(ROOT, 'docs'))
 
 test('the manual has every flag that --help has, and no other', async () => {
   const flagsIn = (text) => [...new Set(text.match(/(?<=[ `])--[a-z][a-z-]+/g))].sort();
-  const commands = (await gatefive(['--help'])).stdout.match(/(?<=^ {2}gatefive )(?!help|completion)\w+(?= {2})/gm);
-  const helps = await Promise.all(commands.map((command) => gatefive([command, '--help'])));
+  const commands = (await command(['--help'])).stdout.match(/(?<=^ {2}gatefive )(?!help|completion)\w+(?= {2})/gm);
+  const helps = [];
+  for (const name of commands) helps.push(await command([name, '--help']));
   expect(flagsIn(read('docs/commands.md'))).toEqual(flagsIn(helps.map(({ stdout }) => stdout).join('\n')));
 });
 

@@ -71,7 +71,7 @@ describe('the password and refresh grants', () => {
       const answer = soundGateway(request, forward);
       return answer.status < 400
         ? answer
-        : reply(answer.status, { ...answer.body, echo: [PASSWORD, ...refreshTokens] });
+        : reply(answer.status, { ...answer.body, details: ['echo', PASSWORD, ...refreshTokens] });
     };
     const text = JSON.stringify((await runSite(report({ gateway }), variables)).results);
     expect(text).toContain('echo');

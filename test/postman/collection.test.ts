@@ -29,7 +29,7 @@ test('adding an operation changes only its own folder', async () => {
   const before = (await generate({ config: USERS_CONFIG })).collection;
   const after = (await generate({ config: USERS_CONFIG, description: saved(description) })).collection;
   expect(after.item[0].name).toBe('GET /groups/v1');
-  expect({ ...after, item: after.item.slice(1) }).toEqual(before);
+  expect({ ...after, item: after.item.slice(1) }).toEqual({ ...before, _gatefive: expect.any(String) });
 });
 
 test('the API as API Management exports it passes with the same config and environment', async () => {

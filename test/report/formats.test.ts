@@ -22,7 +22,7 @@ test('all formats agree on the counts', () => {
   const report = sample(MIXED);
   const { terminal, json, junit, sarif, html, markdown } = written(report);
   const summary = { pass: 7, fail: 3, inconclusive: 3, skipped: 1, unconfirmed: 2 };
-  expect(JSON.parse(json)).toEqual({ ...report, summary });
+  expect(JSON.parse(json)).toEqual({ ...report, summary, _gatefive: expect.any(String) });
   for (const text of [terminal, markdown])
     expect(text).toContain('7 passed, 3 failed, 3 inconclusive, 1 skipped; 2 unconfirmed');
 
@@ -146,6 +146,8 @@ describe('SARIF', () => {
     ['some scenarios', MIXED, selected({ scenariosVariable: 'success' }), /^selection-/],
     ['an interrupted run', MIXED, { interrupted: true }, /^unproven\/$/],
     ['a run that judged nothing', { 'GET /a': 'IISSS' }, {}, /^unproven\/$/],
+    ['an extended run', { 'GET /a': 'PPPPP' }, selected({ extended: true }), /^extended\/$/],
+    ['a run with real writes', { 'GET /a': 'PPPPP' }, { writes: 'own' }, /^writes-own\/$/],
     ['a run in which one scenario proved nothing', { 'GET /a': 'PPIPP' }, {}, /^unproven-\w+\/$/],
   ])("%s has the whole run's category only if it may close its alerts", (_, rows, changes, rest) => {
     const { id } = sarifRun(whole(sarifReport, sample(rows, changes))).automationDetails;

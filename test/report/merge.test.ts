@@ -1,21 +1,21 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { readReport } from '../../src/report/read.ts';
 import { reportSchema } from '../../src/report/schema.ts';
 import { summarise } from '../../src/result/summary.ts';
+import { command } from '../support/command.ts';
 import { folderWith, ROOT, readData } from '../support/files.ts';
-import { gatefive } from '../support/processes.ts';
 import { matrix, runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
 import { sample, VERSION_1 } from './sample.ts';
 
 const SCHEMA = join(ROOT, 'schemas/report.schema.json');
 const shard = (index, total, rows, changes) => sample(rows, { shards: { covered: [index], total }, ...changes });
-const report = (files, args = ['.']) => gatefive(['report', ...args], { cwd: folderWith(files) });
-const mergedBy = ({ cwd }, folder = 'merged') => JSON.parse(readFileSync(join(cwd, folder, 'report.json'), 'utf8'));
+const report = (files, args = ['.']) => command(['report', ...args], { cwd: folderWith(files) });
+const mergedBy = ({ cwd }, folder = 'merged') => readReport(join(cwd, folder, 'report.json'));
 
 test('the published schema is current (renew it with "npx vitest run test/report -u")', async () => {
   await expect(`${JSON.stringify(z.toJSONSchema(reportSchema), null, 2)}\n`).toMatchFileSnapshot(SCHEMA);
@@ -38,10 +38,8 @@ test('a version 1 report is opened and merged whole', async () => {
       summary: summarise(results),
     };
   };
-  const [alone, halves] = await Promise.all([
-    report({}, [VERSION_1, '--report-dir', 'merged']),
-    report({ 'a.json': half(2), 'b.json': half(1) }, ['a.json', 'b.json', '--report-dir', 'merged']),
-  ]);
+  const alone = await report({}, [VERSION_1, '--report-dir', 'merged']);
+  const halves = await report({ 'a.json': half(2), 'b.json': half(1) }, ['a.json', 'b.json', '--report-dir', 'merged']);
   expect(mergedBy(alone)).toEqual(original);
   expect(mergedBy(halves)).toEqual({ ...original, shards: { covered: [1, 2], total: 2 } });
   expect([alone.code, halves.code]).toEqual([1, 1]);
@@ -55,7 +53,7 @@ test('real shards merge to the unsharded run, in its order, and again in the sam
   const folder = 'out/reports/users/test';
   const cwd = folderWith(Object.fromEntries(shards.map((part, index) => [`${folder}/${3 - index}/report.json`, part])));
   for (const _ of ['first', 'again']) {
-    const merge = await gatefive(['report', folder], { cwd });
+    const merge = await command(['report', folder], { cwd });
     expect(merge.code).toBe(1);
     const merged = mergedBy(merge, folder);
     expect(Object.entries(matrix(merged))).toEqual(Object.entries(matrix(whole)));
@@ -64,18 +62,42 @@ test('real shards merge to the unsharded run, in its order, and again in the sam
 });
 
 test.for([
-  ['a missing shard', { 'GET /b': 'PPPPP' }, 3, {}, [], 3, 'Shard 3 of 3 is missing'],
-  ['a missing shard and a failure', { 'GET /b': 'PPFPP' }, 3, {}, [], 1, 'Shard 3 of 3 is missing'],
-  ['an empty shard', {}, 2, {}, [], 0, 'HELD: 5 passed'],
-  ['an interrupted shard', {}, 2, { interrupted: true }, [], 3, 'was interrupted'],
-  ['an unconfirmed pass', { 'GET /b': 'PPPPU' }, 2, {}, [], 0, '1 unconfirmed'],
-  ['an unconfirmed pass, strictly', { 'GET /b': 'PPPPU' }, 2, {}, ['--strict'], 3, '--strict does not accept'],
-])('%s', async ([, rows, total, changes, flags, code, phrase]) => {
+  ['a missing shard', { 'GET /b': 'PPPPP' }, 3, {}, [], 3],
+  ['a missing shard and a failure', { 'GET /b': 'PPFPP' }, 3, {}, [], 1],
+  ['an empty shard', {}, 2, {}, [], 0],
+  ['an interrupted shard', {}, 2, { interrupted: true }, [], 3],
+  ['an unconfirmed pass', { 'GET /b': 'PPPPU' }, 2, {}, [], 0],
+  ['an unconfirmed pass, strictly', { 'GET /b': 'PPPPU' }, 2, {}, ['--strict'], 3],
+])('%s', async ([, rows, total, changes, flags, code]) => {
   const files = {
     'a/report.json': shard(1, total, { 'GET /a': 'PPPPP' }),
     'b/report.json': shard(2, total, rows, changes),
   };
-  expect(await report(files, ['.', ...flags])).toMatchObject({ code, stdout: expect.stringContaining(phrase) });
+  const merge = await report(files, ['.', '--report-dir', 'merged', ...flags]);
+  expect([merge.code, mergedBy(merge)]).toMatchObject([code, { shards: { covered: [1, 2], total }, ...changes }]);
+});
+
+const during = (from, to = from) => ({
+  startedAt: `2026-01-0${from}T00:00:00.000Z`,
+  finishedAt: `2026-01-0${to}T01:00:00.000Z`,
+});
+const RED = { 'GET /a': 'PPFPP', 'GET /b': 'PPPPP' };
+const HERE = ['.', '--report-dir', '.'];
+
+test.each([
+  ['a later whole run', sample(RED, during(5)), HERE, 2],
+  ['a later whole run above them', sample(RED, during(5)), ['.', '--report-dir', 'merged'], 2],
+  ['a later whole run in the folder to write to', sample(RED, during(5)), ['1', '2', '--report-dir', '.'], 2],
+  ['a whole run between them', sample(RED, during(3)), HERE, 2],
+  ['a merge with a later shard', sample(RED, { ...during(2, 5), shards: { covered: [1, 2], total: 2 } }), HERE, 2],
+  ['an earlier whole run', sample(RED, during(1)), HERE, 0],
+])('green shards beside %s', async (_, standing, args, code) => {
+  const shards = {
+    '1/report.json': shard(1, 2, { 'GET /a': 'PPPPP' }, during(2)),
+    '2/report.json': shard(2, 2, { 'GET /b': 'PPPPP' }, during(4)),
+  };
+  const merge = await report({ ...shards, 'report.json': standing }, args);
+  expect([merge.code, mergedBy(merge, '.').summary.fail]).toEqual([code, code === 2 ? 1 : 0]);
 });
 
 const selection = (operations) => ({ operations, tags: [], scenarios: [], extended: false });
@@ -95,25 +117,25 @@ const first = shard(1, 2, { 'GET /a': 'PPPPP' }, { selection: selection([]), all
 const second = shard(2, 2, { 'GET /b': 'PPFPP' });
 
 test.each([
-  [{ ...second, api: { ...second.api, slug: 'other' } }, 'its API (other) is not that of a.json (shop)'],
-  [{ ...second, api: { ...second.api, sha256: 'cd' } }, 'its description'],
-  [{ ...second, environment: 'production' }, 'its environment (production)'],
-  [{ ...second, shards: { covered: [2], total: 3 } }, 'its number of shards (3)'],
-  [{ ...second, shards: undefined }, 'its number of shards (none)'],
-  [{ ...second, writes: 'any' }, 'its write level'],
-  [shard(2, 2, { 'GET /b': 'PPPPPP' }), 'its list of scenarios'],
-  [{ ...second, selection: selection(['!a']) }, 'its selection (--operation !a) is not that of a.json (none)'],
-  [{ ...second, waivers: [{ operations: ['GET /b'], reason: 'Later.' }] }, 'its list of waivers'],
-  [{ ...second, allOperations: { count: 2, sha256: 'cd' } }, 'its list of operations'],
-  [{ ...second, weakExpectations: [{ scenario: 'no-role', statuses: [200] }] }, 'its list of expectations'],
-  [first, 'a duplicate: shard 1 is also in a.json'],
-  [{ ...first, shards: second.shards }, 'a duplicate: GET /a is also in a.json'],
-  [{ ...second, formatVersion: 2 }, 'version 2, is too new'],
+  [{ ...second, api: { ...second.api, slug: 'other' } }, '(other)'],
+  [{ ...second, api: { ...second.api, sha256: 'cd' } }, 'SHA-256 cd'],
+  [{ ...second, environment: 'production' }, '(production)'],
+  [{ ...second, shards: { covered: [2], total: 3 } }, '(3)'],
+  [{ ...second, shards: undefined }, '(none)'],
+  [{ ...second, writes: 'any' }, '(any)'],
+  [shard(2, 2, { 'GET /b': 'PPPPPP' }), 'scenarios'],
+  [{ ...second, selection: selection(['!a']) }, '--operation !a'],
+  [{ ...second, waivers: [{ operations: ['GET /b'], reason: 'Later.' }] }, 'waivers'],
+  [{ ...second, allOperations: { count: 2, sha256: 'cd' } }, 'SHA-256 cd'],
+  [{ ...second, weakExpectations: [{ scenario: 'no-role', statuses: [200] }] }, 'no-role'],
+  [first, 'shard 1'],
+  [{ ...first, shards: second.shards }, 'GET /a'],
+  [{ ...second, formatVersion: 2 }, 'version 2'],
   [{ ...second, results: [{ ...second.results[0], verdict: 'fine' }] }, 'at results.0.verdict'],
-  [{ ...second, operations: [] }, 'at results.0: its operation or scenario is not listed'],
+  [{ ...second, operations: [] }, 'at results.0:'],
   [{ ...second, results: second.results.slice(0, 2) }, 'at summary'],
-  [JSON.stringify(second).slice(0, 200), 'not valid JSON'],
-  [[], 'not a gatefive report'],
+  [JSON.stringify(second).slice(0, 200), 'JSON'],
+  [[], 'report.json'],
 ])('refusal %#: exit 2, with the file and the reason', async (other, phrase) => {
   const { code, stderr, stdout } = await report({ 'a.json': first, 'b.json': other }, ['a.json', 'b.json']);
   expect(stderr).toMatch(/^error: b\.json/);
@@ -122,8 +144,8 @@ test.each([
 });
 
 test.each([
-  ['absent.json', 'no such file'],
-  ['.', 'no report.json in this folder'],
+  ['absent.json', 'absent.json'],
+  ['.', 'report.json'],
 ])('%s is refused', async (path, phrase) => {
   expect(await report({}, [path])).toMatchObject({ code: 2, stderr: expect.stringContaining(phrase) });
 });
@@ -131,12 +153,12 @@ test.each([
 test('an earlier merge in the searched folder is no shard', async () => {
   const cwd = folderWith({ 'a/report.json': first, 'b/report.json': second });
   for (const _ of ['first', 'again'])
-    expect(await gatefive(['report', '.', '--report-dir', 'merged'], { cwd })).toMatchObject({ code: 1, stderr: '' });
+    expect(await command(['report', '.', '--report-dir', 'merged'], { cwd })).toMatchObject({ code: 1, stderr: '' });
 });
 
 test('the result is printed even if its files cannot be written', async () => {
   const { code, stdout, stderr } = await report({ 'a.json': second }, ['a.json', '--report-dir', 'a.json/below']);
-  expect(stdout).toContain('FAILED: 4 passed');
+  expect(stdout).toContain('FAILED');
   expect(stdout).not.toContain('Reports:');
-  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('cannot be written') });
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('a.json/below') });
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { closingOf } from '../../src/report/closing.ts';
 import { writeReports } from '../../src/report/formats.ts';
 import { terminalReport } from '../../src/report/terminal.ts';
@@ -113,7 +114,7 @@ export function sampleOf(text) {
 export function written(report, demands = {}) {
   const folder = folderWith();
   const closing = closingOf(report, demands);
-  writeReports(report, closing, folder);
+  writeReports(report, closing, folder, expect.unreachable);
   return { folder, terminal: terminalReport(report, closing), ...formatsIn(folder) };
 }
 

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { closingOf } from '../../src/report/closing.ts';
 import { writeReports } from '../../src/report/formats.ts';
+import { command } from '../support/command.ts';
 import { folderWith, usersConfig } from '../support/files.ts';
-import { gatefive, startGatefive, varFlags } from '../support/processes.ts';
+import { startGatefive, varFlags } from '../support/processes.ts';
 import { runWith } from '../support/runs.ts';
 import { recordingServer } from '../support/servers.ts';
 import { sample, written } from './sample.ts';
@@ -51,7 +52,7 @@ function project(files = {}, shards = undefined) {
   const write = (folder, changes) => {
     const inputs = { config: 'gatefive.config.yaml', env: 'test' };
     const report = { inputs, ...changes, ...sample({ 'GET /a': 'PPPPP' }, changes) };
-    writeReports(report, closingOf(report), join(cwd, folder));
+    writeReports(report, closingOf(report), join(cwd, folder), expect.unreachable);
   };
   write(FOLDER, {});
   if (shards) write(`${FOLDER}/shard-1-of-2`, { shards });
@@ -70,13 +71,13 @@ test.each([
 ])('after exit 2 for %s, the last reports are gone, and nothing else is', async (_, flags, files) => {
   const cwd = project(files);
   writeFileSync(join(cwd, FOLDER, 'summary.md'), 'mine');
-  expect((await gatefive(['run', '--env', 'test', ...flags], { cwd })).code).toBe(2);
+  expect((await command(['run', '--env', 'test', ...flags], { cwd })).code).toBe(2);
   expect(readdirSync(join(cwd, FOLDER)).sort()).toEqual(['notes.txt', 'report.unfinished', 'summary.md']);
   for (const other of ['shop/production', 'other/test'])
     expect(readdirSync(join(cwd, 'out/reports', other))).toHaveLength(5);
-  expect(await gatefive(['report', FOLDER], { cwd })).toMatchObject({
+  expect(await command(['report', FOLDER], { cwd })).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('wrote no report'),
+    stderr: expect.stringContaining('report.unfinished'),
   });
 });
 
@@ -84,18 +85,18 @@ test.each([[['--shard', '1/2']], [['--shard', '2/2']], [[]]])(
   'after exit 2 with %j, no report above or below is taken in its place',
   async (flags) => {
     const cwd = project({}, { covered: [1], total: 2 });
-    await gatefive(['run', '--env', 'test', ...flags], { cwd });
-    expect((await gatefive(['report', FOLDER], { cwd })).code).toBe(2);
+    await command(['run', '--env', 'test', ...flags], { cwd });
+    expect((await command(['report', FOLDER], { cwd })).code).toBe(2);
   },
 );
 
 test.each(['--dry-run', '--help'])('%s removes nothing', async (flag) => {
-  const { cwd } = await gatefive(['run', '--env', 'test', flag], { cwd: project() });
+  const { cwd } = await command(['run', '--env', 'test', flag], { cwd: project() });
   expect(readdirSync(join(cwd, FOLDER))).toHaveLength(6);
 });
 
 test("another program's report.json stays", async () => {
-  const { cwd } = await gatefive(['run', '--report-dir', '.'], {
+  const { cwd } = await command(['run', '--report-dir', '.'], {
     cwd: folderWith({ 'report.json': '{"toolVersion":1}' }),
   });
   expect(readdirSync(cwd)).toEqual(['report.json']);
@@ -104,7 +105,7 @@ test("another program's report.json stays", async () => {
 test('a merge that is refused leaves no earlier merge', async () => {
   const shard = (index) => ({ shards: { covered: [index], total: 2 }, ...sample({ [`GET /${index}`]: 'PPPPP' }) });
   const cwd = folderWith({ 'a.json': shard(1), 'b.json': shard(2) });
-  const merge = async (other) => (await gatefive(['report', 'a.json', other, '--report-dir', 'merged'], { cwd })).code;
+  const merge = async (other) => (await command(['report', 'a.json', other, '--report-dir', 'merged'], { cwd })).code;
   expect([await merge('b.json'), await merge('absent.json')]).toEqual([0, 2]);
   expect(readdirSync(join(cwd, 'merged'))).toEqual([]);
 });

@@ -30,6 +30,8 @@ interface RunMetadata {
   shard?: { index: number; total: number };
   /** How many APIs the estate has, selected or not. */
   total: number;
+  /** The slugs that the baseline or the environment names, and no config has. */
+  missing?: string[];
 }
 
 export interface Overview extends RunMetadata {
@@ -93,6 +95,7 @@ export function overviewOf(unranked: Standing[], metadata: RunMetadata): Overvie
   const remarks = [
     `${counted(standings.length, 'API')}: ${counts.join(', ')}.`,
     standings.length < metadata.total && `The run was narrowed: the estate has ${metadata.total}.`,
+    metadata.missing?.length && `Not found, and so not tested: ${listed(metadata.missing, 10)}.`,
     metadata.shard && `This is shard ${metadata.shard.index} of ${metadata.shard.total}.`,
     changed.length > 0 && `Data may have changed in ${listed(changed, 10)}.`,
   ];

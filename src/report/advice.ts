@@ -1,5 +1,5 @@
 // The fixes of a run's results, as one block of config that the user may paste.
-import type { Fix, Report, Result } from '../result/result.ts';
+import type { Fix, Report, Result, Setting } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
 import { distinct, groupBy } from '../text/lists.ts';
 import { hasAllOperations } from './coverage.ts';
@@ -72,11 +72,11 @@ function largestFirst<Item>(items: Item[], keyOf: (item: Item) => string): [Item
 
 /** Where results ask for different values of one key, the value that most ask for is given. */
 function addSettings(config: YamlMapping, fixes: FixOf<'setting'>[]): void {
-  const settings = fixes.flatMap(({ path, value }) =>
+  const leaves = (path: string[], value: string | Setting): { path: string[]; value: string }[] =>
     typeof value === 'string'
       ? [{ path, value }]
-      : Object.entries(value).map(([key, inner]) => ({ path: [...path, key], value: inner })),
-  );
+      : Object.entries(value).flatMap(([key, inner]) => leaves([...path, key], inner));
+  const settings = fixes.flatMap(({ path, value }) => leaves(path, value));
   for (const [{ path, value }, ...others] of largestFirst(settings, (setting) => JSON.stringify(setting))) {
     setYaml(config, path, `${yamlString(value)}  # ${counted(others.length + 1, 'check')}`);
   }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Report } from '../result/result.ts';
+import type { Report, Setting } from '../result/result.ts';
 
 // Objects are open: a later release may add fields to version 1, and a merge keeps those of a result.
 const object = z.looseObject;
@@ -18,13 +18,18 @@ const exchange = {
 
 const curl = text.optional().describe('A POSIX shell command that repeats the request, with secrets as variables.');
 
+const setting: z.ZodType<string | Setting> = z
+  .lazy(() => z.union([text, z.record(text, setting)]))
+  .meta({ id: 'setting' });
+
 const fix = z.discriminatedUnion('kind', [
   object({ kind: z.literal('expect'), scenario: text, status: count }),
   object({ kind: z.literal('parameter'), names: texts }),
   object({ kind: z.literal('access'), access: z.enum(['public', 'key-only', 'signed-in']) }),
   object({ kind: z.literal('send-refusals') }),
+  object({ kind: z.literal('waiver') }),
   object({ kind: z.literal('ownership'), key: text }),
-  object({ kind: z.literal('setting'), path: texts.min(1), value: z.union([text, z.record(text, text)]) }),
+  object({ kind: z.literal('setting'), path: texts, value: setting }),
 ]);
 
 const result = object({

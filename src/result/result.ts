@@ -66,10 +66,15 @@ export type Fix =
   | { kind: 'parameter'; names: string[] }
   | { kind: 'access'; access: 'public' | 'key-only' | 'signed-in' }
   | { kind: 'send-refusals' }
+  /** The operation may be open to all, so not even its refusals are safe to send. */
+  | { kind: 'waiver' }
   /** Only the user can say who owns these records. `key` is a key of the config's `operations` that covers them. */
   | { kind: 'ownership'; key: string }
   /** Any other key, such as `['gateway', 'vendor']`. */
-  | { kind: 'setting'; path: string[]; value: string | Record<string, string> };
+  | { kind: 'setting'; path: string[]; value: string | Setting };
+
+/** A part of the config. */
+export type Setting = { [key: string]: string | Setting };
 
 export interface Result {
   /** The method and the public path. */

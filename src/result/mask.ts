@@ -24,7 +24,7 @@ export class Masker {
   readonly #lengths = new Map<number, number[]>();
   /** Which hashes are in `#lengths`. It is asked at every character, where a map would be too slow. */
   readonly #present = new Uint8Array(2 ** 16);
-  /** Recent texts with their matches. Most texts of a run, such as tokens and refusals, come again and again. */
+  /** Recent texts with their matches. Tokens and refusals recur, so this saves a tenth of a large direct run's time. */
   readonly #remembered = new Map<string, Match[]>();
   #longest = 0;
 

@@ -17,14 +17,12 @@ export type SeenResult = CheckResult & { exchange?: Seen<Exchange>; controls?: S
 /** Results as they may be shown: secrets masked, data left out, long texts cut, and curl commands added. */
 export function redact(judged: SeenResult[], secrets: Secrets, names: FieldNames): Result[] {
   for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
-  const shared = headerSharer();
   return judged.map(({ outcome, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];
     const mask: Mask = (text) => secrets.mask(text, limit);
     const shown = ({ request, response }: Seen<Exchange>, refused = false): Exchange => {
       const masked = response && maskedResponse(keptOf(response, { names, mask, refused }), mask);
-      if (masked) masked.headers = shared(masked.headers);
-      const headers = shared(maskedHeaders(request.headers, mask));
+      const headers = maskedHeaders(request.headers, mask);
       const body = request.body && mask(request.body);
       return { request: { method: request.method, url: mask(request.url), headers, body }, response: masked };
     };
@@ -41,17 +39,6 @@ export function redact(judged: SeenResult[], secrets: Secrets, names: FieldNames
       curl: exchange && secrets.curl(exchange.request),
     };
   });
-}
-
-/** An operation's calls repeat a few headers, which would otherwise be much of a large run's memory. */
-function headerSharer(): (headers: Header[]) => Header[] {
-  const known = new Map<string, Header>();
-  return (headers) =>
-    headers.map((header) => {
-      const line = `${header[0]}:${header[1]}`;
-      if (!known.has(line)) known.set(line, header);
-      return known.get(line) as Header;
-    });
 }
 
 /** A response may echo a cookie that only a later one sets, so the responses are masked again at the end of a run. */

@@ -1,21 +1,19 @@
 // The mark near the end of a file that gatefive wrote. It says which API the file is for, and holds a hash of the rest.
 import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
+import { chunksOf } from './chunks.ts';
 
 const START = 'gatefive-mark:';
 const DIGITS = 16;
-const MARK = new RegExp(`^${START}([\\da-f]+):([\\da-f]{${DIGITS}})`);
-/** Longer than any format's last line, and than any mark. */
-const [ENDING, LONGEST] = [32, 200];
+const MARK = new RegExp(`(?<=${START}([\\da-f]+):)[\\da-f]{${DIGITS}}`);
+/** Longer than any format's last line. */
+const ENDING = 32;
+/** Room for a mark and what follows it. */
+const TAIL = 200;
 
 /** The field that holds the mark in a JSON file. */
 export const MARK_FIELD = '_gatefive';
-
-export interface Mark {
-  owner: string;
-  /** Nothing has changed since it was written, but for its line ends, which git may convert. */
-  isIntact: boolean;
-}
 
 /** A file's text with its mark, in the syntax that the file's name stands for. `owner` is in hex. */
 export function* marked(file: string, pieces: Iterable<string>, owner: string): Generator<string> {
@@ -53,18 +51,31 @@ function around(extension: string, end: string, indent: string): [string, string
   return [`${fields}"${MARK_FIELD}": "`, '"\n}\n'];
 }
 
-export function markIn(content: Buffer): Mark | undefined {
-  const bytes = content.includes('\r')
-    ? Buffer.from(content.toString('latin1').replaceAll('\r', ''), 'latin1')
-    : content;
-  const start = bytes.lastIndexOf(START);
-  const [whole, owner, digits] = (start >= 0 && MARK.exec(bytes.toString('latin1', start, start + LONGEST))) || [];
-  if (!whole || !owner) return undefined;
-  const end = start + whole.length;
-  const hash = createHash('sha256')
-    .update(bytes.subarray(0, end - DIGITS))
-    .update(bytes.subarray(end));
-  return { owner, isIntact: hash.digest('hex').slice(0, DIGITS) === digits };
+/** Whether gatefive wrote a file, which may have been edited since. */
+export function hasMark(file: string): boolean {
+  return markAtEnd(file) !== undefined || readFileSync(file).includes(START);
+}
+
+/** The owner in a file's mark, if nothing has changed but the line ends, which git may convert. */
+export function ownerIfUnedited(file: string): string | undefined {
+  const mark = markAtEnd(file);
+  if (!mark) return undefined;
+  const hash = createHash('sha256');
+  for (const part of [chunksOf(file, 0, mark.offset), chunksOf(file, mark.offset + DIGITS)]) {
+    for (const chunk of part) {
+      if (chunk.includes('\r')) hash.update(chunk.toString('latin1').replaceAll('\r', ''), 'latin1');
+      else hash.update(chunk);
+    }
+  }
+  return hash.digest('hex').startsWith(mark.digits) ? mark.owner : undefined;
+}
+
+/** `offset` is that of the hash's digits. */
+function markAtEnd(file: string): { owner: string; digits: string; offset: number } | undefined {
+  const start = Math.max(0, statSync(file).size - TAIL);
+  const [tail] = chunksOf(file, start);
+  const found = MARK.exec(tail?.toString('latin1') ?? '');
+  return found?.[1] ? { owner: found[1], digits: found[0], offset: start + found.index } : undefined;
 }
 
 /** A short name in hex for some text or bytes. */

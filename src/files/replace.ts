@@ -2,7 +2,7 @@
 // Any other is set aside first. To refuse would stop a pipeline over a file of an earlier release, which has no mark.
 import { copyFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { GatefiveError } from '../errors.ts';
-import { markIn, shortHash } from './mark.ts';
+import { hasMark, ownerIfUnedited, shortHash } from './mark.ts';
 import { readText } from './read.ts';
 import { writeWhole } from './write.ts';
 
@@ -41,15 +41,15 @@ export function updateFile(file: string, text: string, ours: string, warn: Claim
 }
 
 function keepUnlessOwn(file: string, { isOwner, warn, advice = '' }: Claim): void {
-  const content = contentOf(file);
-  if (!content) return;
-  const mark = markIn(content);
-  if (!mark?.isIntact) {
-    const why = mark ? 'has been edited' : "lacks gatefive's mark (it is not ours, or is from an earlier release)";
+  if (!existsSync(file)) return;
+  const owner = attempt(file, 'read', () => ownerIfUnedited(file));
+  if (owner === undefined) {
+    const isOurs = attempt(file, 'read', () => hasMark(file));
+    const why = isOurs ? 'has been edited' : "lacks gatefive's mark (it is not ours, or is from an earlier release)";
     warn(`${file} ${why}, so it is kept as ${setAside(file)}. ${advice}`.trim());
-  } else if (!isOwner(mark.owner)) {
+  } else if (!isOwner(owner)) {
     warn(
-      `${file} seems to be another API's, so it is kept as ${setAside(file)}. Give each API a name in its config, or a folder of its own.`,
+      `${file} seems to be another API's, so it is kept as ${setAside(file, owner)}. Give each API a name in its config, or a folder of its own.`,
     );
   }
 }
@@ -58,14 +58,13 @@ function keepUnlessOwn(file: string, { isOwner, warn, advice = '' }: Claim): voi
  * Copies a file to a name beside it, and gives that name. It ends in .bak, so that no pipeline's `*.xml` takes it
  * for a result. Two APIs that take turns in one folder leave one copy each, and not one for each run.
  */
-function setAside(file: string): string {
+function setAside(file: string, owner?: string): string {
   const content = contentOf(file) ?? Buffer.alloc(0);
-  const mark = markIn(content);
-  const stem = `${file}.${shortHash(mark?.isIntact ? mark.owner : content)}`;
+  const stem = `${file}.${shortHash(owner ?? content)}`;
   for (let count = 1; ; count++) {
     const copy = `${stem}${count > 1 ? `-${count}` : ''}.bak`;
     const earlier = contentOf(copy);
-    if (earlier && !earlier.equals(content) && !markIn(earlier)?.isIntact) continue;
+    if (earlier && !earlier.equals(content) && (!owner || ownerIfUnedited(copy) !== owner)) continue;
     attempt(copy, 'written', () => copyFileSync(file, copy));
     return copy;
   }

@@ -1,8 +1,9 @@
 // Removing the reports of an earlier run, so that they cannot pass for those of a run that wrote none.
-import { existsSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { markIn } from '../files/mark.ts';
-import { type Claim, contentOf, discardFile, removeFile } from '../files/replace.ts';
+import { chunksOf } from '../files/chunks.ts';
+import { hasMark } from '../files/mark.ts';
+import { type Claim, discardFile, removeFile } from '../files/replace.ts';
 import { writeIfAbsent } from '../files/write.ts';
 import type { Report } from '../result/result.ts';
 import { tryJson } from '../text/json.ts';
@@ -21,28 +22,33 @@ export type ReportHead = Pick<Report, 'api' | 'environment' | 'inputs' | 'shards
 
 /** What the report in a folder is about. Undefined if there is none, or if the file is not one of ours. */
 export function headOf(folder: string): ReportHead | undefined {
-  const bytes = contentOf(join(folder, 'report.json'));
-  if (!bytes) return undefined;
-  // The results are most of the file, and come after the summary.
-  const end = bytes.indexOf(',\n  "summary": ');
-  const text = end < 0 ? bytes.toString() : `${bytes.toString('utf8', 0, end)}}`;
-  return headSchema.safeParse(tryJson(text.replace(/^\ufeff/, ''))).data;
+  const file = join(folder, 'report.json');
+  return unlessUnreadable(() => {
+    // The results are most of the file, and come after the summary.
+    const [start] = chunksOf(file);
+    const end = start?.indexOf(',\n  "summary": ') ?? -1;
+    const text = end < 0 ? readFileSync(file, 'utf8') : `${start?.toString('utf8', 0, end)}}`;
+    return headSchema.safeParse(tryJson(text.replace(/^\ufeff/, ''))).data;
+  });
 }
 
 /** Clears a folder that has a head of its reports. */
 export function discardReports(folder: string, claim: Claim): void {
   const main = join(folder, 'report.json');
-  const hasMark = (file: string): boolean => existsSync(file) && markIn(contentOf(file) as Buffer) !== undefined;
   const others = OTHER_FORMATS.map((name) => join(folder, name));
   // Beside a marked report, a file with no mark is the user's, and can stay until its name is needed.
-  for (const file of [...(hasMark(main) ? others.filter(hasMark) : others), main]) discardFile(file, claim);
+  for (const file of [
+    ...(hasMark(main) ? others.filter((file) => unlessUnreadable(() => hasMark(file))) : others),
+    main,
+  ])
+    discardFile(file, claim);
 }
 
 /** Clears a folder of the index of an estate's run. Returns whether there was one. */
 export function discardIndex(folder: string, claim: Claim): boolean {
   const files = ['index.html', 'summary.md']
     .map((name) => join(folder, name))
-    .filter((file) => contentOf(file)?.includes(INDEX_SIGNATURE));
+    .filter((file) => unlessUnreadable(() => readFileSync(file).includes(INDEX_SIGNATURE)));
   for (const file of files) discardFile(file, claim);
   return files.length > 0;
 }
@@ -58,4 +64,13 @@ export function markUnfinished(folder: string): void {
 
 export function markFinished(folder: string): void {
   removeFile(join(folder, UNFINISHED));
+}
+
+/** A file that is missing or cannot be read is no report of ours, and is left alone. */
+function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { marked, markIn } from '../../src/files/mark.ts';
+import { marked, ownerIfUnedited } from '../../src/files/mark.ts';
 import { openapi } from '../description/described.ts';
 import { command } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
@@ -22,11 +22,11 @@ function project(folder, files = {}) {
 }
 
 test('a mark does not depend on how the text is cut into pieces', () => {
-  const text = `${JSON.stringify({ list: Array(40).fill('é') }, null, 2)}\n`;
+  const text = `${JSON.stringify({ list: Array(40_000).fill('é') }, null, 2)}\n`;
   const whole = [...marked('a.json', [text], 'ab')].join('');
   expect([...marked('a.json', text.match(/.{1,5}/gs), 'ab')].join('')).toBe(whole);
   expect(JSON.parse(whole)).toMatchObject(JSON.parse(text));
-  expect(markIn(Buffer.from(whole))).toEqual({ owner: 'ab', isIntact: true });
+  expect(ownerIfUnedited(join(folderWith({ a: whole }), 'a'))).toBe('ab');
 });
 
 describe('a collection', () => {
@@ -59,6 +59,11 @@ describe('a collection', () => {
     await gatefive('generate', 'a.json');
     expect((await gatefive('generate', 'later.json')).code).toBe(0);
     expect(copies()).toHaveLength(kept);
+  });
+
+  test("a folder that has the collection's name is refused, and stays", async () => {
+    const { gatefive, read } = project('out', { [`out/${FILE}/notes.txt`]: 'mine' });
+    expect([(await gatefive('generate', 'a.json')).code, read(`${FILE}/notes.txt`)]).toEqual([2, 'mine']);
   });
 
   test('each edit that is set aside has a copy of its own', async () => {

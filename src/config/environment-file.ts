@@ -71,7 +71,8 @@ function unwrapped(content: Json): JsonObject {
 function isAnothersName(name: string, file: string, config: Config): boolean {
   const [words, own] = [wordsOf(name), wordsOf(environmentStem(file))];
   const isName = (other: string[]): boolean => String(other) === String(words);
-  if (isName(own)) return false;
+  // An environment that comes through a pipe has no other name than the one inside.
+  if (isName(own) || !statSync(file).isFile()) return false;
   const isPartOfName = own.every((word) => words.includes(word));
   return [dirname(file), ...environmentFolders(config)]
     .flatMap(dataFilesIn)
@@ -89,7 +90,7 @@ function dataFilesIn(folder: string): string[] {
   try {
     return readdirSync(folder).flatMap((name) => (DATA_FILE.test(name) ? join(folder, name) : []));
   } catch {
-    // An environment may come through a pipe, whose folder cannot be listed.
+    // A folder may let its files be read, and not be listed.
     return [];
   }
 }

@@ -1,8 +1,8 @@
 import type { GenerateOptions } from './options.ts';
+import { loadPlan } from './plan/load.ts';
 import type { PostmanCollection, PostmanEnvironment } from './postman/format.ts';
 import { markedCollection } from './postman/marked-collection.ts';
 import { blankEnvironment } from './postman/variables.ts';
-import { loadPlan } from './scenarios/load.ts';
 
 export interface Generated {
   /** The stem of the files' names. */

@@ -10,7 +10,7 @@ import { say, warnAll } from './output.ts';
 
 export async function dryRun(options: RunOptions, estate: Estate | undefined): Promise<void> {
   if (!estate) {
-    const shown = preview(await loadScope(options), options);
+    const shown = await preview(await loadScope(options), options);
     warnAll(shown.warnings);
     return show(shown);
   }
@@ -18,7 +18,7 @@ export async function dryRun(options: RunOptions, estate: Estate | undefined): P
   const load = scopeLoader(estate, plans, options);
   await forEachApi(await plans.selected(), async (member, warn) => {
     const own = await load(member);
-    const shown = preview(own.scope, own.options);
+    const shown = await preview(own.scope, own.options);
     say(`\n${member.slug} (${member.file})\n`);
     shown.warnings.forEach(warn);
     show(shown);
@@ -36,9 +36,11 @@ function show({ requests, alsoWrites, effectfulReads }: RunPreview): void {
   }
   if (alsoWrites.length > 0) say(['\nThese may be written to as well:', ...alsoWrites].join('\n  '));
   if (effectfulReads.length > 0) {
-    say('\nThese reads may have effects, going by their description. To hold one back, add its line to the config:');
     say(
-      ['operations:', ...effectfulReads.map((name) => `  ${JSON.stringify(name)}: { changesNothing: false }`)].join(
+      '\nThese reads have effects, going by their description, and are handled as writes. If one only reads, add its line to the config:',
+    );
+    say(
+      ['operations:', ...effectfulReads.map((name) => `  ${JSON.stringify(name)}: { changesNothing: true }`)].join(
         '\n',
       ),
     );

@@ -30,7 +30,7 @@ async function generate(flags: Flags, [description]: string[]): Promise<void> {
   ]);
   const estate = await estateFor(options, flags.api);
   if (!estate) {
-    const { loadPlan } = await import('../scenarios/load.ts');
+    const { loadPlan } = await import('../plan/load.ts');
     const plan = await loadPlan(options);
     warnAll(plan.warnings);
     process.exitCode = writeCollection(plan, flags);

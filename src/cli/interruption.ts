@@ -1,4 +1,5 @@
 import { closeSync } from 'node:fs';
+import { unremoved } from '../run/unremoved.ts';
 import { EXIT } from './exit.ts';
 import { complain } from './output.ts';
 
@@ -14,7 +15,7 @@ export function interruptionSignal(): AbortSignal {
   };
   const stopOrLeave = (): void => {
     // npm passes on a Ctrl-C that its child has already had, so one press can arrive twice.
-    if (interruption.signal.aborted && Date.now() - interruptedAt > 1000) process.exit(EXIT.interrupted);
+    if (interruption.signal.aborted && Date.now() - interruptedAt > 1000) leave();
     stop();
   };
   // A closed terminal may send its signal more than once, and every write to it fails.
@@ -27,4 +28,11 @@ export function interruptionSignal(): AbortSignal {
     }),
   );
   return interruption.signal;
+}
+
+/** No report is written, so what the run has made and not removed is named here. */
+function leave(): never {
+  for (const { resource, reason } of [...unremoved].flatMap((leftovers) => leftovers()))
+    complain(`Left behind: ${resource}. ${reason}`);
+  process.exit(EXIT.interrupted);
 }

@@ -1,14 +1,13 @@
-import type { Leftover, ReceivedResponse, SentRequest } from '../result/result.ts';
-import type { Settings } from './settings.ts';
-import type { RunState } from './state.ts';
-
-/** A variable's value, or undefined when it is not set. */
-export type Lookup = (name: string) => string | undefined;
+import type { Leftover } from '../result/result.ts';
+import type { Answer, OutgoingRequest } from './draft.ts';
+import type { CheckResult } from './judgement.ts';
+import type { Lookup, Settings } from './settings.ts';
+import type { Grant, RunState } from './state.ts';
 
 /** All that the engine needs from outside. Postman's sandbox is one host, and the direct runner another. */
 export interface Host {
   /** Sends one request. It follows no redirect, keeps no cookie, and never throws. */
-  send(request: OutgoingRequest): Promise<Answer>;
+  send(request: OutgoingRequest, isChecksOwn?: boolean): Promise<Answer>;
   /** Undefined for a variable that is blank, too. */
   variable: Lookup;
   /** Whether a variable exists, even if it is blank. */
@@ -25,15 +24,20 @@ export interface Host {
   random(): number;
   base64: { encode(text: string): string; decode(text: string): string };
   state: RunState;
-  emit(event: RecordEvent): void;
+  emit(event: EngineEvent): void;
   /** Absent in stock Newman and in Postman. */
-  runner?: RunnerInfo;
+  runner?: Runner;
+  /**
+   * Only in stock Newman and in Postman, whose reports show a verdict beside the last call before it.
+   * It is told the verdict before the test data is removed.
+   */
+  announce?(result: CheckResult): void;
 }
 
 /** What `gatefive run` adds to a host. */
-export interface RunnerInfo {
-  /** Why it has no token for an identity. */
-  tokenProblems: Record<string, { problem: string; remedy: string }>;
+export interface Runner {
+  /** The identity's token, which all workers share. One that is no longer good is named by `spent`. */
+  grantOf(identity: string, spent?: string): Promise<Grant>;
   /** It can present the backend's right client certificate. It can always present a wrong one, or none. */
   hasCertificate: boolean;
   /** How many hosts share the rate limit, and this one's place among them. */
@@ -41,26 +45,9 @@ export interface RunnerInfo {
   lane: number;
 }
 
-export interface OutgoingRequest extends SentRequest {
-  /** Which client certificate to present, where that is the backend's credential. */
-  certificate?: 'right' | 'wrong' | 'none';
-}
-
-/** A response, or status 0 when nothing answered. */
-export interface Answer extends ReceivedResponse {
-  /** Why nothing answered, if the host can see that. */
-  error?: TransportError;
-}
-
-export interface TransportError {
-  code: string;
-  /** Whether a connection was made first. */
-  connected: boolean;
-}
-
-/** What became of the run's test data. `left` stands until `removed` follows for the same resource. */
-export type RecordEvent = { kind: 'left'; leftover: Leftover; final: boolean } | { kind: 'removed'; resource: string };
-
-export function noAnswer(error?: TransportError): Answer {
-  return { status: 0, statusText: '', headers: [], body: '', error };
-}
+export type EngineEvent =
+  /** `left` stands until `removed` follows for the same resource. One that is not `final` is still being worked on. */
+  | { kind: 'left'; leftover: Leftover; final: boolean }
+  | { kind: 'removed'; resource: string }
+  /** A value that was read from an answer, and that no report may show. */
+  | { kind: 'secret'; name: string; value: string };

@@ -1,5 +1,6 @@
-import type { Context } from './context.ts';
-import type { CheckMetadata, CheckWaiver } from './metadata.ts';
+import type { Host } from './host.ts';
+import { type Judgement, skipped } from './judgement.ts';
+import type { CheckMetadata, CheckWaiver, OperationMetadata } from './metadata.ts';
 
 // Which checks are sent: the `scenarios` variable, the config's excuses, and waivers.
 
@@ -21,21 +22,18 @@ export function appliesIn({ environments }: CheckWaiver, names: string[]): boole
   return environments?.some((source) => names.some((name) => new RegExp(source).test(name))) ?? true;
 }
 
-/** Why a check is skipped without being sent, if it is. */
-export function excuseOf(
-  { excused, waivers }: Pick<CheckMetadata, 'excused' | 'waivers'>,
-  environments: string[],
-  now: number,
-): string | undefined {
-  const waiver = waivers?.find((one) => appliesIn(one, environments) && !hasExpired(one, now));
-  return waiver ? `Waived: ${waiver.reason}` : excused;
+export function waiverAmong(waivers: CheckWaiver[] | undefined, host: Host): CheckWaiver | undefined {
+  return waivers?.find((one) => appliesIn(one, host.environments) && !hasExpired(one, host.now()));
+}
+
+/** The judgement of a check that the config keeps from being sent, if it does. */
+export function excuseOf({ excused, waivers }: CheckMetadata, host: Host): Judgement | undefined {
+  const waiver = waiverAmong(waivers, host);
+  if (waiver) return skipped('waived', `Waived: ${waiver.reason}`);
+  return excused === undefined ? undefined : skipped('excused', excused);
 }
 
 /** Whether the operation's valid call is selected and not excused. If it is not, no control makes it either. */
-export function runsSuccess({ operation: { success }, settings, host }: Context): boolean {
-  return (
-    success !== undefined &&
-    isSelected(success, settings.scenarios) &&
-    !excuseOf(success, host.environments, host.now())
-  );
+export function runsSuccess({ success }: OperationMetadata, host: Host): boolean {
+  return success !== undefined && isSelected(success, host.settings.scenarios) && !excuseOf(success, host);
 }

@@ -1,12 +1,15 @@
 import type { Header, Writes } from '../result/result.ts';
-import type { Host, Lookup } from './host.ts';
 import { notSent } from './judgement.ts';
+
+/** A variable's value, or undefined when it is not set. */
+export type Lookup = (name: string) => string | undefined;
 
 /** The variables that say how to run. */
 export interface Settings {
   writes: Writes;
   backendCredential: 'key' | 'certificate' | 'ip';
   backendUnreachable: boolean;
+  allowHttp: boolean;
   /** Requests a second. */
   rateLimit?: number;
   /** The ids in the `scenarios` variable. */
@@ -32,6 +35,7 @@ export function readSettings(variable: Lookup, refuse = refuseCheck): Settings {
     writes: choice('writes', ['none', 'own', 'any']),
     backendCredential: choice('backend_credential', ['key', 'certificate', 'ip']),
     backendUnreachable: choice('backend_unreachable', ['false', 'true']) === 'true',
+    allowHttp: choice('allow_http', ['false', 'true']) === 'true',
     rateLimit: rate === undefined ? undefined : Number(rate),
     scenarios: variable('scenarios')
       ?.split(/\s*,\s*/)
@@ -49,14 +53,41 @@ export function required(variable: Lookup, name: string): string {
 }
 
 export function missing(names: string): never {
-  return notSent(`missing:${names}`, `the environment lacks ${names}`, 'Set it, and run again.');
+  const remedy =
+    'Set it. Or list only the scenarios that you have the means for in the variable scenarios, such as pentest-only.';
+  return notSent(`missing:${names}`, `the environment lacks ${names}`, remedy);
+}
+
+/** Loopback, the private and link-local ranges, and the names that containers and clusters use. */
+const PRIVATE_HOST = new RegExp(
+  [
+    /(127|10)(\.\d+){3}|(192\.168|169\.254|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))(\.\d+){2}|0\.0\.0\.0/,
+    /\[(::1|f[cd][\da-f]{2}:.*|fe80:.*)\]/,
+    /(?!0x)[\w-]*[a-z][\w-]*|.*\.(localhost|local|localdomain|internal|svc|lan|home\.arpa)/,
+  ]
+    .map(({ source }) => `^(${source})$`)
+    .join('|'),
+  'i',
+);
+
+/** Refuses an address at which credentials would cross a public network unencrypted. */
+export function requireEncryption(name: string, url: string, { allowHttp }: Settings, refuse = refuseCheck): void {
+  const host = /^http:\/\/(?:[^/?#]*@)?(\[[^\]]*\]|[^/:?#]*)/i.exec(url)?.[1];
+  if (allowHttp || host === undefined || PRIVATE_HOST.test(host.replace(/\.$/, ''))) return;
+  const remedy = 'Use https. If that host is on a network that you trust, set allow_http to true.';
+  refuse(name, 'is plain HTTP to a public host, so credentials would cross the network unencrypted', remedy);
 }
 
 /** A variable that holds an address, without a final slash. */
-export function addressIn(variable: Lookup, name: string): string {
+export function addressIn({ variable, settings }: { variable: Lookup; settings: Settings }, name: string): string {
   const url = required(variable, name).replace(/\/+$/, '');
+  requireEncryption(name, url, settings);
   if (/^https?:\/\/[^\s/?#]+[^\s?#]*$/i.test(url)) return url;
-  return refuseCheck(name, 'is not an address', 'Write it as https://host/path.');
+  return refuseCheck(
+    name,
+    'is not an address',
+    'Write it as https://host/path, with no query. A key goes in subscription_key or backend_key.',
+  );
 }
 
 export function extraHeaders(variable: Lookup): Header[] {
@@ -66,15 +97,4 @@ export function extraHeaders(variable: Lookup): Header[] {
     const remedy = 'Write one "Name: value" a line, and leave Authorization to the scenarios.';
     return refuseCheck('extra_headers', 'has a line that cannot be used', remedy);
   });
-}
-
-export function reachesBackend({ variable }: Host, { backendUnreachable }: Settings): boolean {
-  return variable('backend_url') !== undefined && !backendUnreachable;
-}
-
-/** Whether a direct call can carry the backend's right credential. */
-export function holdsBackendCredential(host: Host, settings: Settings): boolean {
-  if (!reachesBackend(host, settings)) return false;
-  if (settings.backendCredential === 'key') return host.variable('backend_key') !== undefined;
-  return settings.backendCredential === 'certificate' && host.runner?.hasCertificate === true;
 }

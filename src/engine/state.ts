@@ -1,93 +1,106 @@
-import type { Answer, OutgoingRequest } from './host.ts';
-import type { Form } from './prepare/forms.ts';
-import type { Grant } from './prepare/grants.ts';
+import type { Fix, Header } from '../result/result.ts';
+import type { Answer, Call, Id } from './draft.ts';
+import type { Judgement } from './judgement.ts';
+import type { JsonFields } from './metadata.ts';
 
 // What the engine remembers.
+
+/** A token and what goes with it. An issuer that rotates refresh tokens also gives the next one. */
+export interface Session {
+  token: string;
+  renewAt: number;
+  refreshToken?: string;
+  /** What a sign-in gave besides the token: other cookies, and a CSRF value. */
+  headers?: Header[];
+}
+
+export type Grant = Session | { problem: string; remedy: string; fix?: Fix };
 
 /** What lasts for a whole run. */
 export interface RunState {
   /** By identity. */
   grants: Record<string, Grant>;
+  /** The tokens that have been let in somewhere, and those that the backend tells from a forgery. */
+  usedTokens: Set<string>;
+  goodTokens: Set<string>;
   /** By a resource's key. */
   resources: Record<string, ResourceState>;
-  /** The ids that were found, by caller, resource and parents. */
-  found: Record<string, FoundIds>;
+  /** The ids that were found, by caller, resource and parents. Only the latest are kept. */
+  found: Map<string, Promise<Id[][]>>;
+  /** A real id of each resource whose description does not say what they look like. */
+  shapes: Map<string, string>;
+  /** What a read of a made-up id showed, by its address. */
+  presence: Map<string, Id['shown']>;
+  /** The optional fields that a write turned out to need, by its method and path. */
+  neededFields: Record<string, JsonFields>;
+  /** The header in which the backend was found to take its key, or null if none was found. */
+  backendKeyHeader?: string | null;
   /** When the rate limit last let a request go. */
   paced?: number;
 }
 
 export interface ResourceState {
-  /** Whether more may be created. Unknown until the removal has been tried. */
-  creatable?: boolean;
+  /** By identity: whether someone can remove what it creates. */
+  removable: Record<string, boolean>;
+  /** A record of this kind could not be removed, or was not shown to be new. No more are created. */
+  closed?: true;
   /** Its create was shown to make a new record each time. */
   makesNew?: true;
+  /** Its list was seen to show a new record's tag, so it would show another's. */
+  listsNew?: boolean;
+  /** Its removal only marks a record, however often it is sent. */
+  marksOnly?: true;
+  /** How many further looks it has taken, at most, until a read showed a write. */
+  lag: number;
 }
 
-export interface FoundIds {
-  /** Each entry names one record, with two values where its key has two parts. */
-  keys: string[][];
-  /** No read confirmed them. */
-  unverified?: true;
-  /** The other user's list lacks these records, or that user is refused the list. */
-  withheld?: 'unlisted' | 'refused';
-}
-
-/** The further calls that a judge can ask for. */
-export type ControlName =
-  /** A valid call through the gateway, and straight to the backend. */
-  | 'authorised'
-  | 'authorisedDirect'
-  /** The valid direct call, with the subscription key that a gateway would forward. */
-  | 'authorisedDirectWithKey'
-  /** The check's own token and subscription key, straight to the backend. */
-  | 'direct'
-  | 'directAgain'
-  /** No credentials at all. */
-  | 'anonymous'
-  | 'anonymousDirect'
-  /** The check's own caller, and the authorised one, with ids that name nothing. */
-  | 'absent'
-  | 'authorisedAbsent'
-  /** A read of the harmless form's made-up id. */
-  | 'absenceRead';
-
-/** A call and its answer. */
-export interface Observation {
-  form: Form;
-  /** The path parameters' values. */
-  values: string[];
-  /** The parameters whose values need not name anything, so that a 404 is no surprise. */
-  guessed: string[];
-  request: OutgoingRequest;
-  answer: Answer;
-  /** Its answer's body is not whole. */
-  isCut?: boolean;
-}
-
-/** What an operation's earlier checks showed. A check reads it, and returns the next one. */
+/** What an operation's checks have shown so far. */
 export interface OperationState {
-  /** The controls that hold for every check of the operation. Null for one that cannot be made. */
-  controls: Partial<Record<ControlName, Observation | null>>;
-  /** The bodies of refusals that were shown to be the gateway's own. */
-  gatewaySays: { key?: string; token?: string };
-  /** The bodies of refusals that the gateway should have given, where nothing showed who did. */
-  gatewayMaySay: string[];
+  /** The controls that hold for every check of the operation, by name. Null for one that cannot be made. */
+  controls: Record<string, Call | null>;
+  /** How its valid call was judged. */
+  valid?: Judgement;
+  /** Whether a read-back showed its valid write, and so would show another. */
+  showsWrites?: boolean;
+  /** The refusals that were shown to be the gateway's own. */
+  gatewaySays: { key?: Answer; token?: Answer };
+  /** The refusals that the gateway should have given, where nothing showed who did. */
+  gatewayMaySay: Answer[];
   /** The statuses that callers got whom the gateway must refuse. */
   gatewayStatuses: number[];
   /** The backend answered 404 to a token that it should refuse, so its 404 does not show that it has the route. */
   backendLacksRoute?: true;
-  /** The backend turns a body that cannot be parsed away before it checks the caller's role. */
-  parsesFirst?: true;
-  /** Whose harmless write the API accepted. */
-  accepted?: 'authorised' | 'unauthorised';
-  /** Creating its test data failed. */
-  cannotCreate?: true;
+  /** The backend wants the subscription key too. */
+  forwardsKey?: true;
+  /** The backend rejected a body that cannot be parsed, and whether it did so before it checked the caller. */
+  parser?: 'strict' | 'first';
+  /** Its read is served only without its optional parameters. */
+  withoutOptional?: true;
+  /** Whose write the API accepted although it was meant to change nothing. */
+  accepted?: 'allowed' | 'refused';
+  /** What its list held before a create that was meant to make nothing. */
+  listedBefore?: string[];
+  /** One of its results says that data may have changed. */
+  warned?: true;
+  /** The resources that an identity failed to create, each as `key identity`. */
+  uncreatable: string[];
+  /** One of those creates was let in and failed. The others were not permitted, by the API or by the gate. */
+  wasRejected?: true;
 }
 
 export function newRunState(): RunState {
-  return { grants: {}, resources: {}, found: {} };
+  return {
+    grants: {},
+    usedTokens: new Set(),
+    goodTokens: new Set(),
+    resources: {},
+    found: new Map(),
+    shapes: new Map(),
+    presence: new Map(),
+    neededFields: {},
+  };
 }
 
 export function newOperationState(): OperationState {
-  return { controls: {}, gatewaySays: {}, gatewayMaySay: [], gatewayStatuses: [] };
+  return { controls: {}, gatewaySays: {}, gatewayMaySay: [], gatewayStatuses: [], uncreatable: [] };
 }

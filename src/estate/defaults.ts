@@ -2,11 +2,11 @@
 import type { Config, OperationConfig } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
 import { GatefiveError } from '../errors.ts';
-import { idleRewrites } from '../scenarios/backend-path.ts';
-import { catalogue } from '../scenarios/catalogue.ts';
-import { isGlobKey, operationConfigs, operationFinder, withUpperMethod } from '../scenarios/operation-config.ts';
-import { acceptedRoles, permissionsOf } from '../scenarios/roles.ts';
-import { operationNames } from '../scenarios/selection.ts';
+import { idleRewrites } from '../plan/backend-path.ts';
+import { catalogue } from '../plan/catalogue.ts';
+import { isGlobKey, operationConfigs, operationFinder, withUpperMethod } from '../plan/operation-config.ts';
+import { acceptedRoles, permissionsOf } from '../plan/roles.ts';
+import { operationNames } from '../plan/selection.ts';
 import { globMatcher } from '../text/glob.ts';
 import { merged, withDefaults } from './merge.ts';
 
@@ -141,7 +141,7 @@ function scenarioIds(api: Api, config: Config): string[] {
   const configOf = operationConfigs(api, config, operationFinder(api, config));
   const permissions = api.operations.map((operation) => permissionsOf(operation, configOf(operation), config));
   const checks = Object.keys(config.checks ?? {}).map((name) => `check:${name}`);
-  return [...catalogue(acceptedRoles(permissions, config)).map(({ id }) => id), ...checks];
+  return [...catalogue({ roles: { matrix: acceptedRoles(permissions, config) } }).map(({ id }) => id), ...checks];
 }
 
 function only<Value>(

@@ -5,7 +5,7 @@ import type { Config } from '../config/schema.ts';
 import { loadDescription } from '../description/load.ts';
 import { GatefiveError } from '../errors.ts';
 import type { SourceOptions } from '../options.ts';
-import { matching } from '../scenarios/selection.ts';
+import { matching } from '../plan/selection.ts';
 import { listed } from '../text/counting.ts';
 import { groupBy } from '../text/lists.ts';
 import { slugOf } from '../text/slug.ts';

@@ -1,4 +1,4 @@
-import type { TransportError } from '../engine/host.ts';
+import type { TransportError } from '../engine/draft.ts';
 
 const UNCONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH', 'ETIMEDOUT'];
 

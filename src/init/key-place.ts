@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import type { Api } from '../description/api.ts';
-import { keyPlacesOf } from '../scenarios/keys.ts';
+import { keyPlacesOf } from '../plan/keys.ts';
 
 /** A sentence on where the subscription key is sent, and on whose word. */
 export function keyPlaceOf(api: Api, config: Config): string {

@@ -1,23 +1,19 @@
-import { readFileSync } from 'node:fs';
-import { COLLECTION_VARIABLE, type CollectionMetadata, METADATA_HEADER } from '../hosts/postman/protocol.ts';
-import { packageFile } from '../package.ts';
-import { apiMetadata } from '../scenarios/metadata.ts';
-import type { Plan } from '../scenarios/plan.ts';
+import { COLLECTION_VARIABLE, type CollectionMetadata } from '../hosts/postman/protocol.ts';
+import type { Plan } from '../plan/plan.ts';
 import { folderMaker } from './folder.ts';
-import type { PostmanCollection } from './format.ts';
+import type { PostmanCollection, PostmanFolder, PostmanItem } from './format.ts';
+import { introduction } from './introduction.ts';
 import { inertJson, plainText } from './plain-text.ts';
-import { variablesOf } from './variables.ts';
+import { type Build, sharedScript } from './script.ts';
 
-/** The collection without its folders. `run` takes the packed build of the script, which nobody has to read. */
-export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'readable'): Omit<PostmanCollection, 'item'> {
+/** The collection without its folders. */
+export function collectionHead(plan: Plan, build: Build = 'readable'): Omit<PostmanCollection, 'item'> {
   const { operation, checks } = plan.operations.at(-1) ?? {};
   const metadata: CollectionMetadata = {
-    ...apiMetadata(plan),
+    ...plan.metadata,
+    scenarios: plan.scenarios.map(({ id }) => id),
     last: operation && [operation.name, checks?.at(-1)?.scenario.id ?? ''],
   };
-  const script = readFileSync(packageFile(`dist/scripts/${build}.js`), 'utf8').trimEnd();
-  // Newman copies each entry of this list for each request, so an entry is a source file, and not a line.
-  const exec = script.split(/\n(?=\/\/ src\/)/);
   return {
     info: {
       name: `${plainText(plan.api.title)}: security tests`,
@@ -27,45 +23,29 @@ export function collectionHead(plan: Plan, build: 'readable' | 'packed' = 'reada
     auth: { type: 'noauth' },
     protocolProfileBehavior: { followRedirects: false, disableCookies: true, disableBodyPruning: true },
     variable: [{ key: COLLECTION_VARIABLE, value: inertJson(metadata) }],
-    event: [
-      {
-        listen: 'prerequest',
-        script: { type: 'text/javascript', exec },
-      },
-    ],
+    event: [{ listen: 'prerequest', script: { exec: sharedScript(plan, build) } }],
   };
 }
 
-export function buildCollection(plan: Plan): PostmanCollection {
-  return { ...collectionHead(plan), item: plan.operations.map(folderMaker(plan, apiMetadata(plan))) };
-}
-
-/** The collection's file, a folder at a time, indented as Postman exports it. */
+/** The collection's file, a folder at a time. */
 export function* collectionText(plan: Plan): Generator<string> {
-  const CLOSE = '\n\t]\n}';
-  const OPEN = '{\n\t"item": [\n';
   yield `${JSON.stringify(collectionHead(plan), null, '\t').slice(0, -2)},\n\t"item": [`;
-  const folderOf = folderMaker(plan, apiMetadata(plan));
-  for (const [index, planned] of plan.operations.entries()) {
-    const wrapped = JSON.stringify({ item: [folderOf(planned)] }, null, '\t');
-    yield (index > 0 ? ',\n' : '\n') + wrapped.slice(OPEN.length, -CLOSE.length);
-  }
-  yield `${CLOSE}\n`;
+  const folderOf = folderMaker(plan);
+  for (const [index, planned] of plan.operations.entries())
+    yield (index > 0 ? ',\n' : '\n') + entryText(folderOf(planned), '\t\t');
+  yield '\n\t]\n}\n';
 }
 
-function introduction(plan: Plan): string {
-  return [
-    'Security tests for every operation, written by gatefive. Generate the collection again rather than edit it.',
-    '',
-    'Fill in the variables below in an environment, then run the whole collection or any one folder:',
-    '',
-    `    newman run ${plan.slug}.postman_collection.json -e <environment> --ignore-redirects --timeout-request 20000`,
-    '',
-    'A test fails when the API answered wrongly (Fail), and when it could prove nothing (Inconclusive).',
-    `Leave each request's switched-off ${METADATA_HEADER} header as it is: it holds the metadata that the scripts work from.`,
-    '',
-    '| Variable | Meaning |',
-    '|---|---|',
-    ...variablesOf(plan).map(({ name, meaning }) => `| \`${name}\` | ${meaning} |`),
-  ].join('\n');
+/** A line for each part of a folder or a request, so that a change shows as a small diff. */
+function entryText(entry: PostmanFolder | PostmanItem, indent: string): string {
+  const inner = `${indent}\t`;
+  const linesOf = (object: object, margin: string): string[] =>
+    Object.entries(object).flatMap(([key, value]) =>
+      value === undefined ? [] : `${margin}"${key}": ${JSON.stringify(value)}`,
+    );
+  const { item, request, ...rest } = entry as Partial<PostmanFolder & PostmanItem>;
+  const last = request
+    ? `"request": {\n${linesOf(request, `${inner}\t`).join(',\n')}\n${inner}}`
+    : `"item": [\n${item?.map((child) => entryText(child, `${inner}\t`)).join(',\n')}\n${inner}]`;
+  return `${indent}{\n${[...linesOf(rest, inner), inner + last].join(',\n')}\n${indent}}`;
 }

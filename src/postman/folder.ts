@@ -1,79 +1,82 @@
-import type { ApiMetadata, Field, Target } from '../engine/metadata.ts';
-import { hasHarmlessForm, partsOf, storedForm } from '../engine/prepare/forms.ts';
-import { searchOf } from '../engine/prepare/url.ts';
+import type { Field, OperationMetadata } from '../engine/metadata.ts';
+import type { Scenario } from '../engine/scenarios/scenario.ts';
+import { searchOf } from '../engine/wire/url.ts';
 import { HOLD_HEADER, METADATA_HEADER } from '../hosts/postman/protocol.ts';
-import { type StoredRequest, storedCredentials, storedRequest } from '../hosts/postman/stored-request.ts';
+import { type StoredRequest, storedContent, storedRequest } from '../hosts/postman/stored-request.ts';
 import { memoised } from '../memoised.ts';
-import { isMandated } from '../scenarios/catalogue.ts';
-import type { Check } from '../scenarios/checks.ts';
-import { operationMetadata } from '../scenarios/metadata.ts';
-import type { Plan, PlannedOperation } from '../scenarios/plan.ts';
-import type { Scenario } from '../scenarios/scenario.ts';
-import type { PostmanField, PostmanFolder, PostmanItem, PostmanRequest } from './format.ts';
+import { isOwnCheck, isValidCall } from '../plan/catalogue.ts';
+import type { Check } from '../plan/checks.ts';
+import type { Plan, PlannedOperation } from '../plan/plan.ts';
+import type { PostmanEvent, PostmanField, PostmanFolder, PostmanItem, PostmanRequest } from './format.ts';
 import { itemTexts } from './item-text.ts';
 import { inertJson, plainText } from './plain-text.ts';
 
 /** Node refuses to send a header with a character beyond Latin-1, so a script that fails cannot let the write out. */
 const HOLD: PostmanField = {
   key: HOLD_HEADER,
-  value: '⛔ This write has no harmless form. The pre-request script removes this header when it may be sent.',
+  value: '⛔ Not harmless. The script removes this header when it may be sent.',
 };
 
 const titleOf = memoised(({ title }: Scenario) => plainText(title));
 
 /** Gives a function that makes one operation's folder. */
-export function folderMaker(plan: Plan, api: ApiMetadata): (planned: PlannedOperation) => PostmanFolder {
-  const textOf = itemTexts(api.keys.gateway.length > 0);
-  return (planned) => {
-    const { operation, checks, requests } = planned;
-    const metadata = operationMetadata(plan, planned);
-    const metadataJson = inertJson(metadata);
-    // The optional parameters are listed too, switched off.
-    const parts = partsOf(
-      { ...metadata, query: requests.valid.query, headers: requests.valid.headers },
-      storedForm(metadata),
-    );
-    const headers = parts.headers.map(postmanField).concat(metadata.write && !hasHarmlessForm(metadata) ? [HOLD] : []);
-    const body: PostmanRequest['body'] = parts.body === undefined ? undefined : { mode: 'raw', raw: parts.body };
-    const routes: Partial<Record<Target, { stored: StoredRequest; url: PostmanRequest['url'] }>> = {};
-
+export function folderMaker({ metadata: api }: Plan): (planned: PlannedOperation) => PostmanFolder {
+  const textOf = itemTexts(api);
+  return ({ operation, checks, requests, metadata }) => {
+    const usual = storedContent(metadata);
     const itemOf = ({ scenario, metadata: check }: Check): PostmanItem => {
-      const { spec } = scenario;
-      const stored = routes[spec.target]?.stored ?? storedRequest(api, metadata, spec, parts);
-      const route = routes[spec.target] ?? { stored, url: postmanUrl(stored, stored.query) };
-      routes[spec.target] = route;
-      const credentials = storedCredentials(api, metadata, spec);
-      const { description, event } = textOf(scenario, check, metadata);
-      const forScript = {
-        key: METADATA_HEADER,
-        value: `{"check":${inertJson(check)},"operation":${metadataJson}}`,
-        disabled: true as const,
+      const own = check.operation ?? metadata;
+      const content = check.operation ? storedContent(own) : usual;
+      const stored = storedRequest(api, own, scenario.caller, content);
+      const { credentials, headers, body } = stored;
+      // The request that a user is likeliest to edit lists the optional parameters too, switched off.
+      const unsent = (fields: Field[]): Field[] =>
+        isValidCall(scenario) ? fields.filter(({ disabled }) => disabled) : [];
+      const header = [...credentials.headers, ...headers, ...unsent(requests.example.headers)].map(postmanField);
+      header.push(...(content.isHeld ? [HOLD] : []), { key: METADATA_HEADER, value: inertJson(check), disabled: true });
+      const url = postmanUrl(stored, [...stored.query, ...credentials.query, ...unsent(requests.example.query)]);
+      const { description, event } = textOf(scenario, check, own, content.isHeld);
+      const request = {
+        method: operation.method,
+        url,
+        header,
+        body: body === undefined ? undefined : { mode: 'raw' as const, raw: body },
+        description,
       };
-      const header = [...credentials.headers.map(postmanField), ...headers, forScript];
-      const url =
-        credentials.query.length > 0 ? postmanUrl(stored, [...stored.query, ...credentials.query]) : route.url;
-      return { name: titleOf(scenario), event, request: { method: operation.method, description, header, url, body } };
+      return { name: titleOf(scenario), event, request };
     };
     const isBasic = ({ scenario, metadata: check }: Check): boolean =>
-      isMandated(scenario) || check.replaces !== undefined;
+      scenario.mandated || isOwnCheck(scenario) || check.replaces !== undefined;
     const basic = checks.filter(isBasic).map(itemOf);
     const extended = checks.filter((check) => !isBasic(check)).map(itemOf);
     return {
       name: operation.name,
       description: operation.summary && plainText(operation.summary),
+      event: [preparation(metadata)],
       item: extended.length > 0 ? [...basic, { name: `${operation.name} (extended)`, item: extended }] : basic,
     };
   };
 }
 
+/** JSON is data in a script too, and a line separator in one of its texts is allowed there. */
+function preparation(operation: OperationMetadata): PostmanEvent {
+  const exec = [
+    '"use sandbox2";',
+    `gatefive.prepare({ pm, console, setTimeout, clearTimeout }, ${inertJson(operation)});`,
+  ];
+  return { listen: 'prerequest', script: { exec } };
+}
+
+/** Only the long form of an address can list a parameter that is not sent. */
 function postmanUrl({ host, path }: StoredRequest, query: Field[]): PostmanRequest['url'] {
-  const fields = query.map(({ name, value, bare, disabled }) => ({ key: name, value: bare ? null : value, disabled }));
+  const raw = host + path + searchOf(query);
+  if (!query.some(({ disabled }) => disabled)) return raw;
   return {
-    raw: host + path + searchOf(query),
+    raw,
     host: [host],
     // An empty list would add a slash.
     path: path ? path.slice(1).split('/') : undefined,
-    query: fields.length > 0 ? fields : undefined,
+    query: query.map(({ name, value, bare, disabled }) => ({ key: name, value: bare ? null : value, disabled })),
   };
 }
 

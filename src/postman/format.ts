@@ -15,13 +15,13 @@ export interface PostmanRequest {
   method: string;
   description: string;
   header: PostmanField[];
-  url: { raw: string; host: string[]; path?: string[]; query?: PostmanQueryField[] };
+  url: string | { raw: string; host: string[]; path?: string[]; query?: PostmanQueryField[] };
   body?: { mode: 'raw'; raw: string };
 }
 
 export interface PostmanEvent {
   listen: 'prerequest' | 'test';
-  script: { type: 'text/javascript'; exec: string[] };
+  script: { exec: string[] };
 }
 
 export interface PostmanItem {
@@ -33,6 +33,7 @@ export interface PostmanItem {
 export interface PostmanFolder {
   name: string;
   description?: string;
+  event?: PostmanEvent[];
   item: (PostmanItem | PostmanFolder)[];
 }
 

@@ -2,7 +2,7 @@
 // The description's path would not do: the same description must give the same bytes wherever it lies.
 import type { Api } from '../description/api.ts';
 import { marked, shortHash } from '../files/mark.ts';
-import type { Plan } from '../scenarios/plan.ts';
+import type { Plan } from '../plan/plan.ts';
 import { collectionText } from './collection.ts';
 
 const SAMPLE = 16;

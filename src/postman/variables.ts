@@ -1,7 +1,7 @@
 import type { Config } from '../config/schema.ts';
-import { VALID } from '../engine/prepare/tokens.ts';
+import { NOBODY, VALID } from '../engine/draft.ts';
+import type { Plan } from '../plan/plan.ts';
 import { VARIABLE } from '../requests/variables.ts';
-import type { Plan } from '../scenarios/plan.ts';
 import type { PostmanEnvironment } from './format.ts';
 
 export interface Variable {
@@ -30,32 +30,46 @@ const COMMON: Variable[] = [
   { name: 'token_parameters', meaning: 'Optional. More fields for the token request, such as audience=...' },
 ];
 
+/** A collection takes these too, but a blank environment does not list them. */
+export const OPTIONAL_VARIABLES: Variable[] = [
+  { name: 'rate_limit', meaning: 'Optional. The most requests a second.' },
+  { name: 'extra_headers', meaning: 'Optional. Headers for every request to the API, one "Name: value" a line.' },
+  { name: 'allow_http', meaning: 'Optional. true lets credentials go over plain HTTP to a public host.' },
+  { name: 'backend_unreachable', meaning: 'Optional. true where no connection to the backend may be possible.' },
+  { name: 'token_auth', meaning: "Optional. basic sends the client's secret as HTTP Basic." },
+];
+
 /** The identities whose tokens the plan's scenarios carry. */
 export function identitiesOf({ scenarios }: Pick<Plan, 'scenarios'>): string[] {
-  return [
-    ...new Set([
-      VALID,
-      ...scenarios.flatMap(({ spec, identities = [] }) => [...identities, spec.token?.identity ?? []].flat()),
-    ]),
-  ];
+  const all = scenarios.flatMap(({ caller, identities = [] }) => [...identities, caller.identity]);
+  return [...new Set([VALID, ...all])].filter((identity) => identity !== NOBODY);
 }
 
 /** The variables that the config's parameters and bodies name. */
-export function configVariables({ operations = {}, parameters: shared }: Config): string[] {
+export function configVariables({ operations = {}, checks = {}, parameters: shared, login }: Config): string[] {
   const text = JSON.stringify(
-    [shared, ...Object.values(operations).map(({ parameters, body }) => [parameters, body])],
+    [shared, login?.body, checks, ...Object.values(operations).map(({ parameters, body }) => [parameters, body])],
     (_, value: unknown) => (typeof value === 'bigint' ? 0 : value),
   );
   const names = [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
-  return [...new Set(names)].filter((name) => !name.startsWith('$'));
+  return [...new Set(names)].filter((name) => !name.startsWith('$') && !(login && /^(username|password)$/.test(name)));
 }
 
 /** What a user of the collection has to fill in. */
 export function variablesOf(plan: Plan): Variable[] {
+  const signIn = (identity: string): Variable[] =>
+    plan.config.login
+      ? [
+          { name: `${identity}_username`, meaning: `The user of the ${identity} identity.` },
+          { name: `${identity}_password`, meaning: "That user's password.", secret: true },
+        ]
+      : [
+          { name: `${identity}_client_id`, meaning: `The client of the ${identity} identity.` },
+          { name: `${identity}_client_secret`, meaning: "That client's secret.", secret: true },
+        ];
   const identities = identitiesOf(plan).flatMap((identity): Variable[] => [
-    { name: `${identity}_client_id`, meaning: `The client of the ${identity} identity.` },
-    { name: `${identity}_client_secret`, meaning: "That client's secret.", secret: true },
-    { name: `${identity}_token`, meaning: 'Or a ready token, in place of the client.', secret: true },
+    ...signIn(identity),
+    { name: `${identity}_token`, meaning: 'Or a ready token in their place.', secret: true },
   ]);
   const listed = [...COMMON, ...identities];
   const own = configVariables(plan.config).filter((name) => !listed.some((variable) => variable.name === name));

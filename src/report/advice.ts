@@ -1,12 +1,12 @@
 // The fixes of a run's results, as one block of config that the user may paste.
-import type { Fix, Report, Result, Setting } from '../result/result.ts';
+import type { Fix, Report, Result } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
 import { distinct, groupBy } from '../text/lists.ts';
+import { type ConfigLine, configText } from './config-lines.ts';
 import { hasAllOperations } from './coverage.ts';
 import { followsAnother } from './findings.ts';
 import { type OperationKey, operationNamer } from './operation-globs.ts';
 import { parameterAdvice } from './parameter-advice.ts';
-import { setYaml, type YamlMapping, yamlLines, yamlString } from './yaml-text.ts';
 
 type FixOf<Kind extends Fix['kind']> = Extract<Fix, { kind: Kind }> & { operation: string };
 type Access = FixOf<'access'>['access'];
@@ -15,7 +15,6 @@ const HEADING = [
   '# Nothing here has been applied. Where the config has one of these keys',
   '# already, merge the two: a key may stand only once.',
 ];
-const SCOPED_NOTE = '  # Fill in a real value for each, and remove its #. It serves only that resource.';
 const FEWEST_OPERATION_LINES = 6;
 
 /** What each kind of access gives up, the most open first. */
@@ -30,34 +29,17 @@ export const SHORT_BLOCK = 20;
 
 /** Valid YAML of about `mostLines` lines at most. Undefined if no result has a fix. */
 export function configBlock(report: Report, mostLines = Infinity): string | undefined {
-  const config: YamlMapping = new Map();
-  addSettings(config, fixesOf(report, 'setting'));
-  const ownExpectations = addExpectations(config, report);
-  const { note, shared, scoped } = parameterAdvice(report, fixesOf(report, 'parameter'));
-  const sharedLines = shared.length > 0 ? [...(config.has('parameters') ? [] : ['parameters:']), note, ...shared] : [];
-  const scopedCount = scoped.length > 0 ? scoped.length + 1 : 0;
+  const nameAll = operationNamer(hasAllOperations(report) ? report.operations.map(({ name }) => name) : []);
+  const { general, byOperation } = expectations(report);
+  const first = [...settings(fixesOf(report, 'setting')), ...general, ...waivers(fixesOf(report, 'waiver'))];
+  const open = [...ownership(fixesOf(report, 'ownership')), ...parameterAdvice(report, fixesOf(report, 'parameter'))];
   // Two lines are kept for the key `operations` and for word of what is left.
-  const room = mostLines - HEADING.length - yamlLines(config).length - sharedLines.length - scopedCount - 2;
-  const omitted = addOperations(config, report, ownExpectations, Math.max(room, FEWEST_OPERATION_LINES));
-
-  const operations = config.get('operations')?.value;
-  const keys: YamlMapping = operations instanceof Map ? operations : new Map();
-  const parameters = config.get('parameters');
-  config.delete('operations');
-  config.delete('parameters');
-  const operationLines = [
-    ...yamlLines(keys, '  '),
-    ...(omitted > 0 ? [`  # ... and ${counted(omitted, 'more key')}, in report.html.`] : []),
-    ...(scoped.length > 0 ? [shared.length > 0 ? SCOPED_NOTE : note] : []),
-    ...scoped.map((line) => line(keys)),
-  ];
-  const lines = [
-    ...yamlLines(config),
-    ...(operationLines.length > 0 ? ['operations:', ...operationLines] : []),
-    ...(parameters ? yamlLines(new Map([['parameters', parameters]])) : []),
-    ...sharedLines,
-  ];
-  return lines.length > 0 ? [...HEADING, ...lines].join('\n') : undefined;
+  const room = mostLines - HEADING.length - configText([...first, ...open]).length - 2;
+  const fixes = [...fixesOf(report, 'access'), ...fixesOf(report, 'send-refusals'), ...byOperation];
+  const { shown, omitted } = operationLines(fixes, nameAll, Math.max(room, FEWEST_OPERATION_LINES));
+  const lines = configText([...first, ...shown, ...withFreeKeys(open, shown)]);
+  const rest = omitted > 0 ? [`# ... and ${counted(omitted, 'more key')}, in summary.md.`] : [];
+  return lines.length > 0 ? [...HEADING, ...lines, ...rest].join('\n') : undefined;
 }
 
 function fixesOf<Kind extends Fix['kind']>({ results }: Report, kind: Kind): FixOf<Kind>[] {
@@ -71,21 +53,26 @@ function largestFirst<Item>(items: Item[], keyOf: (item: Item) => string): [Item
 }
 
 /** Where results ask for different values of one key, the value that most ask for is given. */
-function addSettings(config: YamlMapping, fixes: FixOf<'setting'>[]): void {
-  const leaves = (path: string[], value: string | Setting): { path: string[]; value: string }[] =>
-    typeof value === 'string'
-      ? [{ path, value }]
-      : Object.entries(value).flatMap(([key, inner]) => leaves([...path, key], inner));
-  const settings = fixes.flatMap(({ path, value }) => leaves(path, value));
-  for (const [{ path, value }, ...others] of largestFirst(settings, (setting) => JSON.stringify(setting))) {
-    setYaml(config, path, `${yamlString(value)}  # ${counted(others.length + 1, 'check')}`);
-  }
+function settings(fixes: FixOf<'setting'>[]): ConfigLine[] {
+  const leaves = (path: string[], value: unknown): ConfigLine[] =>
+    typeof value === 'object' && value !== null && path.length < 2
+      ? Object.entries(value).flatMap(([key, inner]) => leaves([...path, key], inner))
+      : [{ path, value }];
+  const all = fixes.flatMap(({ path, value }) => leaves(path, value));
+  return largestFirst(all, (line) => JSON.stringify(line)).map((same) => ({
+    ...same[0],
+    after: counted(same.length, 'check'),
+  }));
 }
 
-/** Adds a top-level line for each status that most checks of a scenario got, and returns the other fixes. */
-function addExpectations(config: YamlMapping, report: Report): FixOf<'expect'>[] {
+/** A top-level line for each status that most checks of a scenario got, and the other fixes. */
+function expectations(report: Report): { general: ConfigLine[]; byOperation: FixOf<'expect'>[] } {
   const checksOf = groupBy(report.results, ({ scenario }) => scenario);
-  return largestFirst(fixesOf(report, 'expect'), ({ scenario, status }) => `${status} ${scenario}`).flatMap((fixes) => {
+  const general: ConfigLine[] = [];
+  const byOperation = largestFirst(
+    fixesOf(report, 'expect'),
+    ({ scenario, status }) => `${status} ${scenario}`,
+  ).flatMap((fixes) => {
     const [{ scenario, status }] = fixes;
     const answered = checksOf.get(scenario)?.filter((result) => result.status !== null) ?? [];
     // The line replaces the usual statuses, so it keeps those with which other operations pass.
@@ -93,10 +80,16 @@ function addExpectations(config: YamlMapping, report: Report): FixOf<'expect'>[]
     const mixesServedAndRefused = kept.some((other) => other < 400 !== status < 400);
     if (fixes.length * 2 <= answered.length || mixesServedAndRefused) return fixes;
     const statuses = distinct([...kept, status]).sort();
-    const value = statuses.length > 1 ? `[${statuses.join(', ')}]` : status;
-    setYaml(config, ['expect', scenario], `${value}  # ${counted(fixes.length, 'check')}`, [expectationCost(fixes[0])]);
+    const value = statuses.length > 1 ? statuses : status;
+    general.push({
+      path: ['expect', scenario],
+      value,
+      above: [expectationCost(fixes[0])],
+      after: counted(fixes.length, 'check'),
+    });
     return [];
   });
+  return { general, byOperation };
 }
 
 function gotExpectedStatus(result: Result): boolean {
@@ -110,72 +103,93 @@ function expectationCost({ scenario, status }: FixOf<'expect'>): string {
     : `Your decision: ${scenario} passes on ${status}, so a wrong ${status} goes unnoticed.`;
 }
 
-/** One setting of an operation, and the comment that says what it gives up. */
-interface OperationSetting {
-  yaml: string;
-  costs: string[];
+function waivers(fixes: FixOf<'waiver'>[]): ConfigLine[] {
+  const operations = distinct(fixes.map(({ operation }) => operation)).filter((name) => !name.includes('*'));
+  const value = [{ operations, reason: 'No call to it is harmless, and it may be open to any caller.' }];
+  return operations.length > 0
+    ? [{ path: ['waivers'], value, above: ['Your decision: these are not tested at all.'] }]
+    : [];
 }
 
-/** Operations share a key only if they need all the same settings, so no key overrides another. Returns how many did not fit in `room` lines. */
-function addOperations(config: YamlMapping, report: Report, expectations: FixOf<'expect'>[], room: number): number {
-  const fixes = [...fixesOf(report, 'access'), ...fixesOf(report, 'send-refusals'), ...expectations];
-  if (fixes.length === 0) return 0;
+/** Either choice could be wrong: `shared` would hide a breach, and `owned` would fail a sound API. So none is made. */
+function ownership(fixes: FixOf<'ownership'>[]): ConfigLine[] {
+  const above = ['Who may reach these records: one user, one tenant, or all? Choose one for each, and remove its #.'];
+  return distinct(fixes.map(({ key }) => key))
+    .sort()
+    .map((key, index) => ({
+      path: ['operations', key],
+      value: { ownership: '<owned | tenant | shared>' },
+      above: index === 0 ? above : [],
+      isOpen: true,
+    }));
+}
+
+/** A key may stand only once, and a `*` after the method matches the same operations. */
+function withFreeKeys(open: ConfigLine[], settled: ConfigLine[]): ConfigLine[] {
+  const taken = new Set(settled.map(({ path }) => path[1]));
+  return open.map((line) => {
+    const [section = '', key = ''] = line.path;
+    const free = section === 'operations' && taken.has(key) ? key.replace(' ', '* ') : key;
+    taken.add(free);
+    return { ...line, path: [section, free] };
+  });
+}
+
+type OperationFix = FixOf<'access' | 'send-refusals' | 'expect'>;
+
+/** Operations share a key only if they need all the same settings, so no key overrides another. `room` is in lines. */
+function operationLines(
+  fixes: OperationFix[],
+  nameAll: (names: string[]) => OperationKey[],
+  room: number,
+): { shown: ConfigLine[]; omitted: number } {
   const needs = Array.from(
     groupBy(fixes, ({ operation }) => operation),
-    ([operation, own]) => {
-      const settings = settingsFor(own);
-      return {
-        operation,
-        yaml: `{ ${settings.map(({ yaml }) => yaml).join(', ')} }`,
-        costs: settings.flatMap(({ costs }) => costs),
-      };
-    },
+    ([operation, own]) => ({ operation, ...settingsFor(own) }),
   );
-  const nameAll = operationNamer(hasAllOperations(report) ? report.operations.map(({ name }) => name) : []);
-  const groups = largestFirst(needs, ({ yaml }) => yaml).map((group) => ({
-    ...group[0],
-    keys: nameAll(group.map(({ operation }) => operation)),
-  }));
+  const groups = largestFirst(needs, ({ value }) => JSON.stringify(value)).map((group) => {
+    const [{ value, costs }] = group;
+    return nameAll(group.map(({ operation }) => operation)).map(({ key, count }, index) => ({
+      path: ['operations', key],
+      value,
+      above: index === 0 ? costs : [],
+      after: count > 1 ? `${count} operations` : undefined,
+      count,
+    }));
+  });
   // Each group shows its largest key, so that no kind of fix is hidden by a more common one.
-  const rest = groups.flatMap(({ keys }) => keys.slice(1)).sort((a, b) => b.count - a.count);
   const ranked = [
-    ...groups.flatMap(({ keys: [entry], costs }) => (entry ? { entry, lines: costs.length + 1 } : [])),
-    ...rest.map((entry) => ({ entry, lines: 1 })),
+    ...groups.flatMap((lines) => lines.slice(0, 1)),
+    ...groups.flatMap((lines) => lines.slice(1)).sort((a, b) => b.count - a.count),
   ];
   let used = 0;
-  const omitted = new Set<OperationKey>();
-  for (const [index, { entry, lines }] of ranked.entries()) {
-    used += lines;
-    if (used > room && index > 0) omitted.add(entry);
-  }
-  for (const { yaml, costs, keys } of groups) {
-    for (const [index, { key, count }] of keys.filter((entry) => !omitted.has(entry)).entries()) {
-      const value = count > 1 ? `${yaml}  # ${count} operations` : yaml;
-      setYaml(config, ['operations', key], value, index === 0 ? costs : []);
-    }
-  }
-  return omitted.size;
+  const fitting = ranked.filter(({ above }, index) => {
+    used += above.length + 1;
+    return used <= room || index === 0;
+  });
+  return { shown: groups.flat().filter((line) => fitting.includes(line)), omitted: ranked.length - fitting.length };
 }
 
-function settingsFor(fixes: FixOf<'access' | 'send-refusals' | 'expect'>[]): OperationSetting[] {
-  const settings: OperationSetting[] = [];
-  const access = ACCESS.find(([wanted]) => fixes.some((fix) => fix.kind === 'access' && fix.access === wanted));
-  if (access) settings.push({ yaml: `access: ${access[0]}`, costs: [`Your decision: ${access[1]}`] });
-  if (fixes.some(({ kind }) => kind === 'send-refusals')) {
-    const costs = ['Your decision: real writes are sent, and change data if a check is broken.'];
-    settings.push({ yaml: 'send: refusals', costs });
-  }
-  const expectations = [
-    ...groupBy(
-      fixes.filter((fix) => fix.kind === 'expect'),
-      ({ scenario }) => scenario,
-    ).values(),
-  ]
-    .map(([first]) => first)
-    .sort((a, b) => (a.scenario < b.scenario ? -1 : 1));
-  if (expectations.length > 0) {
-    const statuses = expectations.map(({ scenario, status }) => `${yamlString(scenario)}: ${status}`);
-    settings.push({ yaml: `expect: { ${statuses.join(', ')} }`, costs: expectations.map(expectationCost) });
-  }
-  return settings;
+/** An operation's settings, and the comments that say what they give up. */
+function settingsFor(fixes: OperationFix[]): { value: object; costs: string[] } {
+  const [access, cost] =
+    ACCESS.find(([wanted]) => fixes.some((fix) => fix.kind === 'access' && fix.access === wanted)) ?? [];
+  const send = fixes.some(({ kind }) => kind === 'send-refusals') ? 'refusals' : undefined;
+  const byScenario = groupBy(
+    fixes.filter((fix) => fix.kind === 'expect'),
+    ({ scenario }) => scenario,
+  );
+  const statuses = Array.from(byScenario.values(), ([first]) => first).sort((a, b) =>
+    a.scenario < b.scenario ? -1 : 1,
+  );
+  const expect =
+    statuses.length > 0 ? Object.fromEntries(statuses.map(({ scenario, status }) => [scenario, status])) : undefined;
+  const costs = [
+    cost && `Your decision: ${cost}`,
+    send && 'Your decision: real writes are sent, and change data if a check is broken.',
+  ];
+  return {
+    value: { access, send, expect },
+    costs: [...costs.flatMap((one) => one ?? []), ...statuses.map(expectationCost)],
+  };
 }

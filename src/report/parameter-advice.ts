@@ -2,27 +2,19 @@
 import type { Report } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
 import { distinct, groupBy } from '../text/lists.ts';
+import type { ConfigLine } from './config-lines.ts';
 import { hasAllOperations } from './coverage.ts';
-import { type YamlMapping, yamlComment, yamlString } from './yaml-text.ts';
 
 const MOST_PARAMETERS = 5;
+const REAL_VALUE = '<a real value>';
 /** Names that do not say what they identify. `{owner}` is the same thing wherever it stands, and `{id}` is not. */
 const GENERIC_NAME = /^_?(id|uu?id|guid|pk|name|key|slug|code|index|number|identifier)$/i;
-
-interface ParameterAdvice {
-  /** Says what to do, and what it gains. */
-  note: string;
-  /** The lines for the top-level `parameters`. */
-  shared: string[];
-  /** The lines for `operations`, each given the keys that are there already. */
-  scoped: ((taken: YamlMapping) => string)[];
-}
 
 /** One value to ask for. Without a resource, it serves every parameter of that name. */
 type Wanted = [name: string, resource?: string];
 
 /** The lines are commented out, since a value that only stands in for a real one would be sent as it is. */
-export function parameterAdvice(report: Report, fixes: { operation: string; names: string[] }[]): ParameterAdvice {
+export function parameterAdvice(report: Report, fixes: { operation: string; names: string[] }[]): ConfigLine[] {
   const isAmbiguous = ambiguityIn(report, distinct(fixes.flatMap(({ names }) => names)));
   const keyOf = (operation: string, name: string): string => {
     const resource = isAmbiguous(name) ? resourceOf(operation, name) : undefined;
@@ -35,19 +27,19 @@ export function parameterAdvice(report: Report, fixes: { operation: string; name
   const chosen = mostUnlocking(needs);
   const unlocked = needs.filter((keys) => keys.every((key) => chosen.includes(key))).length;
   const users = (key: string): number => needs.filter((keys) => keys.includes(key)).length;
-  const advice: ParameterAdvice = {
-    note: `  # Fill in a real value for each, and remove its #. That unlocks ${unlocked} of ${counted(needs.length, 'operation')}.`,
-    shared: [],
-    scoped: [],
-  };
-  for (const key of chosen.sort((a, b) => users(b) - users(a))) {
-    const [name, resource]: Wanted = JSON.parse(key);
-    const value = `${yamlString(name)}: <a real value>`;
-    const line = (yaml: string): string => `  ${yamlComment(`${yaml}  # ${counted(users(key), 'operation')}`)}`;
-    if (resource === undefined) advice.shared.push(line(value));
-    else advice.scoped.push((taken) => line(`${yamlString(globFor(resource, taken))}: { parameters: { ${value} } }`));
-  }
-  return advice;
+  const note = `Fill in a real value for each, and remove its #. That unlocks ${unlocked} of ${counted(needs.length, 'operation')}.`;
+  const lines = chosen
+    .sort((a, b) => users(b) - users(a))
+    .map((key): ConfigLine => {
+      const [name, resource]: Wanted = JSON.parse(key);
+      const line = { after: counted(users(key), 'operation'), isOpen: true } as const;
+      return resource === undefined
+        ? { ...line, path: ['parameters', name], value: REAL_VALUE }
+        : { ...line, path: ['operations', `* ${resource}/**`], value: { parameters: { [name]: REAL_VALUE } } };
+    });
+  const isFirstOfItsSection = (line: ConfigLine): boolean =>
+    line === lines.find(({ path }) => path[0] === line.path[0]);
+  return lines.map((line) => (isFirstOfItsSection(line) ? { ...line, above: [note] } : line));
 }
 
 /** A narrowed run cannot tell whether the operations that it left out use the name for something else. */
@@ -65,12 +57,6 @@ function resourceOf(operation: string, name: string): string | undefined {
   const start = operation.indexOf(`{${name}}`);
   if (start < 0) return undefined;
   return operation.slice(operation.indexOf(' ') + 1, start + operation.slice(start).search(/[/?#]|$/));
-}
-
-/** A key may stand only once, and `**` for the method matches the same operations as `*`. */
-function globFor(resource: string, taken: YamlMapping): string {
-  const glob = `* ${resource}/**`;
-  return taken.has(glob) ? `*${glob}` : glob;
 }
 
 /** An operation is unlocked only by all of its parameters, so they are chosen in sets: the most operations a name first. */

@@ -1,6 +1,6 @@
 import type { OperationConfig } from '../config/schema.ts';
 import type { Operation } from '../description/api.ts';
-import type { CheckWaiver, Endpoint } from '../engine/metadata.ts';
+import type { Endpoint } from '../engine/metadata.ts';
 import type { OperationRequests } from './request.ts';
 
 export type Permissions = Pick<Endpoint, 'access' | 'roles' | 'rolesAreScopes'>;
@@ -11,6 +11,4 @@ export interface Callable {
   config: OperationConfig;
   requests: OperationRequests;
   permissions: Permissions;
-  /** The waivers of its valid call. */
-  waivers?: CheckWaiver[];
 }

@@ -2,7 +2,7 @@ import type { Operation } from '../description/api.ts';
 import { wordsOf } from './names.ts';
 
 /** Verbs that are seldom nouns, so they tell of an effect wherever a name starts with one. */
-const VERBS = [
+export const VERB = [
   'activate|approve|cancel|clear|confirm|create|deactivate|delete|destroy|disable|disconnect|enable|execute|flush',
   'generate|invalidate|kill|mint|purge|reboot|rebuild|refresh|regenerate|reindex|reject|reload|remove|renew|resend',
   'reset|restart|revoke|rotate|send|shutdown|subscribe|terminate|trigger|uninstall|unlock|unsubscribe|(log|sign) ?(out|off)',
@@ -10,13 +10,13 @@ const VERBS = [
 /** These start a sentence as verbs, but in a path they are as often nouns: `/runs/{id}/start`, `/latest/update`. */
 const SENTENCE_VERBS = 'add|mark|pause|resume|run|start|stop|sync|update';
 
-const ACTION_NAME = new RegExp(`^(${VERBS})( |$)`);
-const ACTION_SENTENCE = new RegExp(`^(${VERBS}|${SENTENCE_VERBS})(e?s)? |^(log|sign)s? ?(\\w+ ){0,3}(out|off)\\b`);
+const ACTION_NAME = new RegExp(`^(${VERB})( |$)`);
+const ACTION_SENTENCE = new RegExp(`^(${VERB}|${SENTENCE_VERBS})(e?s)? |^(log|sign)s? ?(\\w+ ){0,3}(out|off)\\b`);
 const READING = /\b(get|list|retrieve|return|fetch|read|show|find|search|check|describe|view|download)(e?s)?\b/;
 /** A server makes such a token when it is asked for one, although the description says "get". */
 const MINTED_TOKEN = /\b(registration|enroll?ment|join|invite|invitation|one time|upload|new) token$/;
 
-/** Whether a read's description suggests that it changes something. It is a hint for the user, and decides nothing. */
+/** Whether a read's description suggests that it changes something. It is then handled as a write with no body. */
 export function mayHaveEffects({ method, path, id, summary }: Operation): boolean {
   if (method !== 'GET' && method !== 'HEAD') return false;
   const last = path.split(/[/:]|\.(?!json$)/).findLast((segment) => /^[^{]/.test(segment)) ?? '';

@@ -1,11 +1,10 @@
 import type { Api } from '../description/api.ts';
-import { asText, type Json, type JsonObject } from '../text/json.ts';
+import { asText, isObject, type Json, type JsonObject } from '../text/json.ts';
 import type { Body } from './body.ts';
 import { isIdLike } from './names.ts';
 import { isCheckedFormat } from './schema/formats.ts';
-import { satisfies } from './schema/satisfies.ts';
+import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
-  isBinary,
   isReadOnly,
   itemShape,
   keyword,
@@ -15,45 +14,47 @@ import {
   requiredOf,
   type Shape,
   typesOf,
+  unlessBroken,
 } from './schema/shape.ts';
 import { syntaxOf } from './wire/media.ts';
 
 const WRONG_TEXT = 'invalid on purpose';
-export const WRONG_OBJECT = { gatefive: WRONG_TEXT };
-const MOST_FIELDS = 5;
+const WRONG_OBJECT = { gatefive: WRONG_TEXT };
+const MOST_FIELDS = 8;
 
-/** A value that is well-formed in the body's syntax and breaks its schema. Undefined if the schema allows too much. */
-export function invalidValue(api: Api, { media, shape }: Body): Json | undefined {
-  const syntax = syntaxOf(media.mediaType);
-  if (syntax === 'text' || syntax === 'lines' || isBinary(shape)) return undefined;
-  const typed = syntax === 'json';
-  const likely = likelyShape(api, shape);
-  const isList = typesOf(likely)?.includes('array') === true;
-  // An empty list is seldom refused, and may mean "remove all".
-  const candidates: Json[] = isList
-    ? tampered(api, likelyShape(api, itemShape(api, likely)), typed).map((item) => [item])
-    : tampered(api, likely, typed);
-  if (typed && typesOf(likely)?.includes('object') === false)
-    candidates.push(isList ? [WRONG_OBJECT] : [], WRONG_OBJECT);
-  return candidates.find((value) => !satisfies(api, shape, value, true));
+/**
+ * One field that breaks the schema when it is laid over a valid body, or over the first entry of a list. Its value is
+ * undefined where it is to be left out. Undefined if the schema allows too much.
+ */
+export function brokenFields(api: Api, body: Body): JsonObject | undefined {
+  const syntax = syntaxOf(body.media.mediaType);
+  const isList = Array.isArray(body.value);
+  const valid = Array.isArray(body.value) ? body.value[0] : body.value;
+  if (syntax === 'text' || syntax === 'lines' || !isObject(valid)) return undefined;
+  const declared = isList ? itemShape(api, likelyShape(api, body.shape)) : body.shape;
+  const shape = shapeOfValue(api, declared, valid);
+  const own = (name: string): Shape | undefined =>
+    unlessBroken(() => likelyShape(api, propertyShape(api, shape, name)));
+  const required = requiredOf(shape);
+  // A broken id would unaim the write, and a backend is likeliest to look at a field that it requires.
+  const names = [...propertiesOf(shape).keys()]
+    .filter((name) => !isIdLike(name) && name !== 'keys' && !isReadOnly(own(name) ?? shape))
+    .sort((a, b) => Number(required.includes(b)) - Number(required.includes(a)))
+    .slice(0, MOST_FIELDS);
+  const wrong = names.flatMap((name): JsonObject[] => {
+    const property = own(name);
+    const value = property && wrongValue(property, syntax === 'json');
+    return value === undefined ? [] : [{ [name]: value }];
+  });
+  const breaks = (change: JsonObject): boolean => {
+    const entries = Object.entries({ ...valid, ...change }).filter(([, value]) => value !== undefined);
+    return !satisfies(api, declared, Object.fromEntries(entries) as JsonObject, true);
+  };
+  const lacking = names.filter((name) => required.includes(name)).map((name): JsonObject => ({ [name]: undefined }));
+  return [...wrong, ...lacking].find(breaks);
 }
 
-/** Objects that lack what is required, and have the wrong type in one field. Only JSON has types on the wire. */
-function tampered(api: Api, shape: Shape, typed: boolean): JsonObject[] {
-  const own = (name: string): Shape => likelyShape(api, propertyShape(api, shape, name));
-  const required = requiredOf(shape).filter((name) => !isReadOnly(own(name)));
-  const fields: { object: JsonObject; rank: number }[] = [];
-  for (const name of propertiesOf(shape).keys()) {
-    const value = isReadOnly(own(name)) ? undefined : wrongValue(own(name), typed);
-    if (value === undefined) continue;
-    // A server may well overlook the body's id, and the only required field is better left out.
-    const rank = Number(isIdLike(name)) * 4 + Number(String(required) === name) * 2 + Number(value !== WRONG_OBJECT);
-    if (fields.push({ object: { [name]: value }, rank }) === MOST_FIELDS) break;
-  }
-  const objects = fields.sort((a, b) => a.rank - b.rank).map(({ object }) => object);
-  return required.length > 0 ? [...objects, typed ? {} : WRONG_OBJECT] : objects;
-}
-
+/** Only JSON has types on the wire. */
 function wrongValue(shape: Shape, typed: boolean): Json | undefined {
   const types = typesOf(shape) ?? [];
   const isListed = keyword(shape, 'enum') !== undefined;

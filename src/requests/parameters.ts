@@ -2,6 +2,8 @@ import type { OperationConfig } from '../config/schema.ts';
 import type { Api, Operation, Parameter } from '../description/api.ts';
 import { HTTP_NAME } from '../text/http.ts';
 import { asObject, type Json } from '../text/json.ts';
+import { VERB } from './effectful-reads.ts';
+import { wordsOf } from './names.ts';
 import { usableExample } from './schema/examples.ts';
 import { sampleOf } from './schema/sample.ts';
 import { satisfies } from './schema/satisfies.ts';
@@ -16,6 +18,8 @@ export interface Chosen {
   shape: Shape;
   value: Json;
   configured: boolean;
+  /** Neither the description nor the config asks for it. */
+  isOptional?: true;
   /** Listed, but not sent. */
   disabled?: true;
 }
@@ -108,6 +112,22 @@ function optional(api: Api, parameter: Parameter): Chosen {
   const example = [...parameter.examples, ...examplesOf(likelyShape(api, shape))]
     .map((value) => (value === null ? undefined : usableExample(api, shape, value, true)))
     .find((value) => value !== undefined);
-  if (example !== undefined) return { parameter, shape, value: example, configured: false };
-  return { parameter, shape, value: sampleOf(api, shape, parameter.name).value, configured: false, disabled: true };
+  const chosen = { parameter, shape, configured: false, isOptional: true } as const;
+  if (example !== undefined) return { ...chosen, value: example };
+  return { ...chosen, value: sampleOf(api, shape, parameter.name).value, disabled: true };
+}
+
+const SWITCH = new RegExp(`\\b(${VERB}|mark|consume|pop|ack|force|action|op|operation|cmd|command)\\b`);
+
+/** A read's switches, such as `?delete=true`, may give it an effect. They stay at their defaults, or off. */
+export function withoutSwitches(chosen: Chosen[]): Chosen[] {
+  return chosen.map((entry) => {
+    const { parameter, value, configured, isOptional, disabled } = entry;
+    if (configured || disabled || parameter.in === 'path') return entry;
+    const isNamedAsOne = SWITCH.test(wordsOf(parameter.name));
+    if (!isOptional) return isNamedAsOne && value === true ? { ...entry, value: false } : entry;
+    const isSwitch =
+      isNamedAsOne || /^(true|yes|on)$/i.test(String(value)) || (typeof value === 'string' && SWITCH.test(value));
+    return isSwitch ? { ...entry, disabled: true } : entry;
+  });
 }

@@ -1,31 +1,34 @@
-import type { IdHints, OwnBody, PathParameter, WriteMetadata } from '../engine/metadata.ts';
-import type { RequestParts } from '../engine/prepare/forms.ts';
+import type { Endpoint, IdHints, IdSlot, Write } from '../engine/metadata.ts';
+import type { Scenario } from '../engine/scenarios/scenario.ts';
+import type { RequestParts } from '../engine/wire/parts.ts';
 
 /**
- * What can be worked out of an operation's requests without looking at other operations. Everything is encoded.
+ * What can be worked out of an operation's requests before its resources are known. Everything is encoded.
  * `{{name}}` stands only where the config put it, or for a value that the engine generates.
  */
-export interface OperationRequests {
-  /** The path below the base path, with `{0}`, `{1}`... for its parameters. */
-  path: string;
-  parameters: (Omit<PathParameter, 'resource'> & { hints: IdHints })[];
-  /** The required query parameters that name a record by an id that the config does not give. */
-  guessed: string[];
-  /** The optional query parameters that are sent only because they have an example. */
-  optional: string[];
-  valid: RequestParts;
-  ifMatch?: true;
+export interface OperationRequests extends Pick<Endpoint, 'path' | 'optional' | 'paging'> {
+  /** The ids in its path, and those elsewhere. */
+  parameters: PathSlot[];
+  slots: OtherSlot[];
+  /** The example's request. The optional parameters are listed too, switched off. */
+  example: RequestParts;
+  /** The query parameter that takes a text to search for. */
+  search?: string;
   /** Only for an operation that changes state. */
-  write?: Omit<WriteMetadata, 'absenceRead' | 'ownable' | 'creates' | 'serverFields'> & {
-    own?: Omit<OwnBody, 'references'> & { references: Reference[] };
-  };
+  write?: Write;
   warnings: string[];
 }
 
-/** A body's field that names a record of another collection. */
-export interface Reference {
-  /** The shape of the collection's path. */
-  collection: string;
-  /** The example's value. */
-  fallback: string;
+export interface PathSlot extends Omit<IdSlot, 'resource'> {
+  hints: IdHints;
+  /** A value that no record has, and that differs each time, for a record that the caller names. */
+  newName(): string | undefined;
 }
+
+export interface OtherSlot extends Omit<IdSlot, 'resource'> {
+  /** The shape of the collection whose record it names, if that is known. */
+  collection?: string;
+}
+
+/** What the selected scenarios use beyond the usual. The rest is not worked out, and takes no room in a collection. */
+export type Needs = ReadonlySet<Scenario['uses']>;

@@ -1,9 +1,8 @@
 import type { Api, Operation } from '../description/api.ts';
 import { groupBy } from '../text/lists.ts';
 import type { Callable } from './callable.ts';
-import { mayHaveEffects } from './effectful-reads.ts';
-import { isFilter } from './harmless.ts';
 import { linksOf } from './links.ts';
+import { isFilter } from './path-ids.ts';
 import { collectionName, itemShapes, shapeOfPath, singularOf } from './routes.ts';
 
 /** A kind of record, and the operations that handle it. */
@@ -24,6 +23,9 @@ export interface ResourceKind {
 
 export interface ResourceKinds {
   byShape: Map<string, ResourceKind>;
+  at(method: string, shape: string): Callable | undefined;
+  /** The kind of record that an operation creates. */
+  createdBy(operation: Operation): ResourceKind | undefined;
   /** The operation that only reads, at a path's shape. */
   readAt(shape: string): Callable | undefined;
   /** The lists elsewhere that may hold a kind's records, the nearest first. */
@@ -44,11 +46,12 @@ export function findKinds(api: Api, callables: Callable[], find: Find): Resource
       const collection = shape.endsWith('/{}') ? shape.slice(0, -'/{}'.length) : undefined;
       const inCollection = (method: string, writes: boolean, cut = /$/): Callable | undefined =>
         collection === undefined ? undefined : route(method, collection.replace(cut, ''), writes);
+      const create = inCollection('POST', true);
       byShape.set(shape, {
         shape,
         namedBy,
         index,
-        create: inCollection('POST', true),
+        create: create?.requests.write?.effect === 'create' ? create : createByName(route, shape),
         // `/repos` lists what `/repos/{owner}/{repo}` names.
         list: inCollection('GET', false) ?? inCollection('GET', false, /\/\{\}$/),
         read: route('GET', shape, false),
@@ -63,7 +66,26 @@ export function findKinds(api: Api, callables: Callable[], find: Find): Resource
   applyConfig(callables, find, kindAt);
   // A list is called at every write level, so it must be one that changes nothing.
   for (const kind of byShape.values()) if (kind.list?.requests.write) kind.list = undefined;
-  return { byShape, readAt: (shape) => route('GET', shape, false), otherLists: otherListFinder(callables) };
+  const created = new Map<Operation, ResourceKind>();
+  for (const kind of byShape.values())
+    if (kind.create && !created.get(kind.create.operation)?.remove) created.set(kind.create.operation, kind);
+  return {
+    byShape,
+    at: (method, shape) => route(method, shape, true) ?? route(method, shape, false),
+    createdBy: (operation) => created.get(operation),
+    readAt: (shape) => route('GET', shape, false),
+    otherLists: otherListFinder(callables),
+  };
+}
+
+/** As in `POST /groups/{name}`, or a PUT that says that it creates. */
+function createByName(route: ReturnType<typeof routeFinder>, shape: string): Callable | undefined {
+  return [route('POST', shape, true), route('PUT', shape, true)].find((callable) => {
+    const { write, parameters } = callable?.requests ?? {};
+    const { responses = {}, summary = '' } = callable?.operation ?? {};
+    const creates = write?.effect === 'create' || '201' in responses || /creat|upsert|^(add|set|store)/i.test(summary);
+    return write?.createsAtId && creates && parameters?.at(-1)?.newName() !== undefined;
+  });
 }
 
 type KindAt = (callable: Callable, parameter: string) => ResourceKind | undefined;
@@ -143,15 +165,9 @@ function otherListFinder(callables: Callable[]): ResourceKinds['otherLists'] {
       [...shapeOfPath(operation)].findIndex((character, at) => character !== shape[at]);
     const near = [...subjects]
       .flatMap((subject) => lists?.get(subject)?.slice(0, 200) ?? [])
-      .filter(
-        ({ requests }) =>
-          requests.parameters.length <= index || requests.parameters.every(({ configured }) => configured),
-      );
+      .filter(({ requests }) => requests.parameters.length <= index || requests.parameters.every(({ given }) => given));
     const ranked = near.map((list) => ({ list, rank: shared(list) })).sort((a, b) => b.rank - a.rank);
-    return ranked
-      .slice(0, MOST_OTHER_LISTS)
-      .map(({ list }) => list)
-      .filter(({ operation }) => !mayHaveEffects(operation));
+    return ranked.slice(0, MOST_OTHER_LISTS).map(({ list }) => list);
   };
   return (kind) => {
     if (!known.has(kind)) known.set(kind, find(kind));

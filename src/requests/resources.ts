@@ -1,240 +1,217 @@
-import type { Api, Operation } from '../description/api.ts';
-import type { Endpoint, Field, IdHints, OwnBody, Resource, WriteMetadata } from '../engine/metadata.ts';
-import { fillPath } from '../engine/prepare/url.ts';
-import { sameField } from '../engine/test-data/ids.ts';
-import { asObject, tryJson } from '../text/json.ts';
+import type { Api } from '../description/api.ts';
+import type { Endpoint, Field, IdHints, IdSlot, Resource, Write } from '../engine/metadata.ts';
+import { some } from '../text/lists.ts';
 import type { Callable } from './callable.ts';
-import { isIdLike } from './names.ts';
 import { encodeLiteral } from './path.ts';
-import { findKinds, type ResourceKind, type ResourceKinds } from './resource-kinds.ts';
-import { itemShapes, shapeOfPath } from './routes.ts';
-import { serverFieldsOf } from './server-fields.ts';
-import { VARIABLE } from './variables.ts';
+import type { Needs, OtherSlot } from './request.ts';
+import type { ResourceKind, ResourceKinds } from './resource-kinds.ts';
+import { itemShapes, parentsIn } from './routes.ts';
 
-/** How an operation gets, proves and removes the records that it needs. */
-export interface OperationResources
-  extends Pick<WriteMetadata, 'creates' | 'ownable' | 'absenceRead' | 'serverFields'> {
-  /** By path parameter. */
-  parameters: (Resource | undefined)[];
-  lists?: Resource;
-  own?: OwnBody;
+// A kind of record as the engine takes it: with the calls that find, create, read and remove one.
+
+/** The ids that a call is given for its path, by the shape and the name of each. */
+export type Parents = { shape: string; name: string }[];
+
+/** What the calls are wanted for. A collection carries each resource with its operation, so the rest is left out. */
+export interface Use {
+  /** To find a record that exists. */
+  finds: boolean;
+  /** How many references away from the operation under test. */
+  distance: number;
 }
 
-/** What the selected scenarios need beyond the usual. Every request carries its resources, so the rest is left out. */
-export interface ResourceNeeds {
-  owners: boolean;
-  serverFields: boolean;
+/** A record that a body refers to may need one in turn. The chain ends here. */
+const LONGEST_CHAIN = 3;
+const MOST_OTHER_LISTS = 3;
+
+export function parentsOf({ operation, requests }: Callable): Parents {
+  return itemShapes(operation).map((shape, index) => ({ shape, name: requests.parameters[index]?.name ?? '' }));
 }
 
-/** The operation under test, whose path parameters the calls for test data take their values from. */
-interface Served {
-  kinds: ResourceKinds;
-  needs: ResourceNeeds;
-  owner?: Callable;
-}
-
-export function findResources(
-  api: Api,
-  callables: Callable[],
-  find: (name: string, place: string) => Operation,
-  needs: ResourceNeeds,
-): (callable: Callable) => OperationResources {
-  const kinds = findKinds(api, callables, find);
-  const created = new Map<Callable, ResourceKind>();
-  for (const kind of kinds.byShape.values()) {
-    if (kind.create && !created.get(kind.create)?.remove) created.set(kind.create, kind);
-  }
-  return (owner) => {
-    const served = { kinds, needs, owner };
-    const { operation, requests } = owner;
-    const kindsInPath = itemShapes(operation).map((shape) => kinds.byShape.get(shape));
-    const parameters = kindsInPath.map((kind, index) => kind && resourceOf(served, kind, index));
-    if (!requests.write) {
-      const listed =
-        needs.owners && parameters.length > 0 ? kinds.byShape.get(`${shapeOfPath(operation)}/{}`) : undefined;
-      const lists = listed && resourceOf(served, listed, parameters.length);
-      return { parameters, lists: lists?.create && lists };
-    }
-    const kind = created.get(owner);
-    const creates = kind && resourceOf(served, kind, parameters.length);
-    const ownable = isOwnable(owner, parameters, kind !== undefined, creates);
-    const subject =
-      kind ??
-      (/^(PUT|PATCH)$/.test(operation.method) && shapeOfPath(operation).endsWith('}') ? kindsInPath.at(-1) : undefined);
-    const canReadBack = needs.serverFields && ownable && (subject?.read ?? subject?.list) !== undefined;
-    return {
-      parameters,
-      creates: ownable ? creates : undefined,
-      ownable: ownable || undefined,
-      absenceRead: absenceReadOf(served, owner),
-      own: ownable ? ownBodyOf(served, owner, (index) => `{{$path${index}}}`) : undefined,
-      serverFields: canReadBack ? serverFieldsOf(api, operation, subject?.read?.operation) : undefined,
-    };
-  };
-}
-
-/** A kind of record whose id takes this place among the served operation's path parameters. */
-function resourceOf(served: Served, kind: ResourceKind, index: number): Resource | undefined {
-  const { owner, kinds, needs } = served;
-  const call = (callable: Callable | undefined, use: Use): Endpoint | undefined =>
-    callable && endpointOf(served, callable, use, index);
-  const parameter = owner?.requests.parameters[index];
-  const remove = call(kind.remove, 'item');
-  // What cannot be removed is never created, so its body would only take up room.
-  const create =
-    remove && kind.create !== owner && kind.create?.config.send !== 'refusals'
-      ? call(kind.create, 'create')
-      : undefined;
-  const isCreated = remove !== undefined && (create !== undefined || kind.create === owner);
-  const isSearched = !owner?.requests.write && (!parameter?.configured || needs.owners);
-  if (!isCreated && !isSearched)
-    return owner?.requests.ifMatch && kind.read
-      ? { key: kind.shape, id: hintsOf(kind), read: call(kind.read, 'item') }
-      : undefined;
-
-  const list = call(kind.list, 'list');
-  const others =
-    list || !isSearched || parameter?.configured
-      ? []
-      : kinds.otherLists(kind).flatMap((other) => call(other, 'other-list') ?? []);
-  if (!isCreated && !list && others.length === 0) return undefined;
-  const isSecondPart =
-    kind.shape.endsWith('/{}/{}') && (!kind.list || itemShapes(kind.list.operation).at(-1) !== kind.shape.slice(0, -3));
-  return {
-    key: kind.shape,
-    id: hintsOf(kind, parameter?.hints),
-    firstPart: isSecondPart ? kind.namedBy.requests.parameters[kind.index - 1]?.hints : undefined,
-    list,
-    otherLists: others.length > 0 ? others.slice(0, 3) : undefined,
-    read: call(kind.read, 'item'),
-    create,
-    update: create && needs.owners ? call(kind.update, 'item') : undefined,
-    remove: isCreated ? remove : undefined,
-    trial: isCreated ? trialOf(kind) : undefined,
-  };
-}
-
-/** The removal's own parameter says most of which value addresses a record. */
-function hintsOf({ idField, remove, namedBy, index }: ResourceKind, own?: IdHints): IdHints {
-  const hints =
-    remove?.requests.parameters.at(-1)?.hints ?? own ?? (namedBy.requests.parameters[index]?.hints as IdHints);
-  return idField ? { fields: [idField, idField.replace(/.*\./, '')], kind: hints.kind, certain: true } : hints;
-}
-
-function trialOf({ remove, read }: ResourceKind): Resource['trial'] {
-  if (!remove?.requests.write?.harmlessById) return undefined;
-  const values = remove.requests.parameters.map(({ value, absent, madeUp }) => (madeUp ? (absent as string) : value));
-  const isAtSameAddress = read && shapeOfPath(read.operation) === shapeOfPath(remove.operation);
-  return {
-    remove: fillPath(remove.requests.path, values),
-    read: isAtSameAddress ? fillPath(read.requests.path, values) : undefined,
-  };
-}
-
-/** The read that shows whether the harmless form names nothing: of the made-up record, or else of a made-up parent. */
-function absenceReadOf({ kinds }: Served, { operation, requests }: Callable): Endpoint | undefined {
-  const shapes = itemShapes(operation)
-    .filter((_, index) => requests.parameters[index]?.madeUp)
-    .reverse();
-  // A PUT may create the record, so it is the parent that must be absent.
-  if (operation.method !== 'DELETE' && shapes[0] === shapeOfPath(operation) && shapes.length > 1)
-    shapes.push(shapes.shift() as string);
-  if (shapes.length > 0) shapes.splice(1, 0, shapeOfPath(operation));
-  const read = shapes.map(kinds.readAt).find(Boolean);
-  return read && { ...plainEndpoint(read, true), path: read.requests.path };
-}
-
-type Use = 'create' | 'list' | 'other-list' | 'item';
-
-/** A call for test data, with the served operation's path parameters in place of its own. */
-function endpointOf(served: Served, callable: Callable, use: Use, place: number): Endpoint | undefined {
-  const { owner } = served;
-  const { operation, requests } = callable;
-  const shapes = itemShapes(operation);
-  const parents = owner ? itemShapes(owner.operation).slice(0, place) : [];
-  const fillers = shapes.map((shape, index) => {
-    if (use === 'item' && index === shapes.length - 1) return `{${place}}`;
-    const { name, value, configured } = requests.parameters[index] ?? {};
-    const byName = owner?.requests.parameters.slice(0, place).findIndex((parent) => parent.name === name) ?? -1;
-    const parent = parents.includes(shape) ? parents.indexOf(shape) : byName;
-    if (parent >= 0) return `{${parent}}`;
-    // An example's id may be anyone's record: it is good enough to read by, never to write under.
-    return configured || use === 'list' ? value : undefined;
-  });
-  if (fillers.includes(undefined) || (use === 'item' && shapes.length === 0)) return undefined;
-  const inBody = (index: number): string => fillers[index]?.replace(/^\{(\d+)\}$/, '{{$path$1}}') ?? '';
-  return {
-    ...plainEndpoint(callable, !requests.write),
-    path: requests.path.replace(/\{(\d+)\}/g, (_, index: string) => fillers[Number(index)] ?? ''),
-    body: requests.write?.own ? undefined : requests.valid.body,
-    own: ownBodyOf(served, callable, inBody),
-    waivers: use === 'create' ? callable.waivers : undefined,
-  };
-}
-
-/** `unfiltered` leaves out the optional query parameters, whose examples could empty a list. */
-export function plainEndpoint({ operation, requests, permissions }: Callable, unfiltered = false): Endpoint {
-  const sent = (fields: Field[], leftOut: string[] = []): Field[] | undefined => {
-    const enabled = fields.filter(({ name, disabled }) => !disabled && !leftOut.includes(name));
-    return enabled.length > 0 ? enabled : undefined;
-  };
+/** An operation's own call, without its ids. */
+export function endpointOf({ operation, requests, permissions }: Callable): Endpoint {
+  const sent = (fields: Field[]): Field[] | undefined => some(fields.filter(({ disabled }) => !disabled));
+  const { path, example, optional, paging, write } = requests;
   return {
     method: operation.method,
     basePath: encodeLiteral(operation.basePath),
-    path: requests.path,
-    query: sent(requests.valid.query, unfiltered ? requests.optional : []),
-    headers: sent(requests.valid.headers),
-    body: requests.valid.body,
-    ifMatch: requests.ifMatch,
+    path,
+    query: sent(example.query),
+    headers: sent(example.headers),
+    body: example.body,
+    optional,
+    paging,
+    write,
     ...permissions,
   };
 }
 
-function ownBodyOf(served: Served, { requests }: Callable, pathValue: (index: number) => string): OwnBody | undefined {
-  const own = requests.write?.own;
-  if (!own) return undefined;
-  const references = own.references.map(({ collection, fallback }) => ({
-    resource: referredResource(served, collection),
-    fallback,
-  }));
+/** A call for test data never sends the example's optional parameters or body, so it does not carry them. */
+export function leanEndpoint(callable: Callable): Endpoint {
+  const { optional = [], query = [], write, body, paging, ...endpoint } = endpointOf(callable);
   return {
-    ...own,
-    body: own.body?.replace(/\{\{\$path(\d+)\}\}/g, (_, index: string) => pathValue(Number(index))),
-    references: references.length > 0 ? references : undefined,
+    ...endpoint,
+    query: write?.query ? undefined : some(query.filter(({ name }) => !optional.includes(name))),
+    headers: write?.headers ? undefined : endpoint.headers,
+    body: write?.fields || write?.body ? '' : body,
+    write: write && { ...write, invalid: undefined },
   };
 }
 
-/** A record that a body refers to is created only if it refers to no other, so that the chain has an end. */
-function referredResource({ kinds, needs }: Served, collection: string): Resource {
-  const served = { kinds, needs: { ...needs, owners: false } };
-  const kind = kinds.byShape.get(`${collection}/{}`);
-  const isSimple = !kind?.create?.requests.write?.own?.references.length;
-  const resource = kind && resourceOf(served, isSimple ? kind : { ...kind, create: undefined, remove: undefined }, 0);
-  const list = kinds.readAt(collection);
-  return (
-    resource ?? { key: `${collection}/{}`, id: { fields: ['id'], kind: 'id' }, list: list && plainEndpoint(list, true) }
+/** The key of the config's `operations` that covers an operation's method on its whole resource. */
+export function ownershipKeyOf({ operation, requests }: Callable, method = operation.method): string | undefined {
+  const first = requests.parameters.find(({ part }) => !part);
+  const { publicPath } = operation;
+  const prefix = (first ? publicPath.slice(0, publicPath.indexOf(`{${first.name}}`)) : publicPath).replace(
+    /\/[^/]*$/,
+    (end) => (first || end === '/' ? '' : end),
+  );
+  return prefix.includes('*') ? undefined : prefix === '' ? operation.name : `${method} ${prefix}/**`;
+}
+
+export class Resources {
+  readonly api: Api;
+  readonly kinds: ResourceKinds;
+  readonly #needs: Needs;
+  /** Many operations name the same resource, and each would work it out again. */
+  readonly #known = new Map<string, Resource | undefined>();
+
+  constructor(api: Api, kinds: ResourceKinds, needs: Needs) {
+    this.api = api;
+    this.kinds = kinds;
+    this.#needs = needs;
+  }
+
+  /** A kind of record whose id follows these parents. Undefined if there is no call for it. */
+  resourceOf(kind: ResourceKind, parents: Parents, use: Use): Resource | undefined {
+    const key = [kind.shape, use.finds, use.distance, ...parents.map(({ shape, name }) => shape + name)].join(' ');
+    if (!this.#known.has(key)) this.#known.set(key, this.#resourceOf(kind, parents, use));
+    return this.#known.get(key);
+  }
+
+  /** The ids outside a call's path, with their resources. */
+  slotsOf(slots: OtherSlot[], parents: Parents, distance: number): IdSlot[] | undefined {
+    return some(
+      slots.map(({ collection, ...slot }) => {
+        const finds = slot.part === 'reference' || distance === 0;
+        const isFixed = slot.part === 'scope' || collection === undefined;
+        return isFixed
+          ? slot
+          : { ...slot, resource: this.inCollection(collection, parents, { finds, distance: distance + 1 }) };
+      }),
+    );
+  }
+
+  /** The resource of a collection whose own parents are among these. */
+  inCollection(collection: string, parents: Parents, use: Use): Resource | undefined {
+    const depth = parentsIn(collection).length;
+    if (depth > parents.length) return undefined;
+    const key = `${collection}/{}`;
+    const kind = this.kinds.byShape.get(key);
+    const list = this.kinds.readAt(collection);
+    const resource = kind
+      ? this.resourceOf(kind, parents.slice(0, depth), use)
+      : list && {
+          key,
+          id: { fields: ['id'], kind: 'id' as const },
+          list: this.#list(list, parents),
+          ...this.#ownership(list),
+        };
+    return resource && { ...resource, depth };
+  }
+
+  #resourceOf(kind: ResourceKind, parents: Parents, { finds, distance }: Use): Resource | undefined {
+    const withOwn = [...parents, { shape: kind.shape, name: '' }];
+    const item = (callable: Callable | undefined): Endpoint | undefined =>
+      callable && this.#call(callable, withOwn, distance, true);
+    const isByName = kind.create !== undefined && itemShapes(kind.create.operation).at(-1) === kind.shape;
+    // What cannot be removed is never created, so its body would only take up room.
+    const removal = kind.create && distance < LONGEST_CHAIN ? item(kind.remove) : undefined;
+    const create = removal && kind.create && this.#call(kind.create, isByName ? withOwn : parents, distance, isByName);
+    const remove = create && removal;
+    const list = kind.list && this.#list(kind.list, parents);
+    const others =
+      list || !finds ? [] : this.kinds.otherLists(kind).flatMap((other) => this.#call(other, parents, distance) ?? []);
+    const read = item(kind.read);
+    if (!create && !list && !read && others.length === 0) return undefined;
+
+    const isSecondPart =
+      kind.shape.endsWith('/{}/{}') &&
+      (!kind.list || itemShapes(kind.list.operation).at(-1) !== kind.shape.slice(0, -3));
+    const named = (kind.remove ?? kind.namedBy).requests.parameters.at(kind.remove ? -1 : kind.index);
+    return {
+      key: kind.shape,
+      id: hintsOf(kind, named?.hints as IdHints),
+      firstPart: isSecondPart ? kind.namedBy.requests.parameters[kind.index - 1]?.hints : undefined,
+      absent: remove && named?.absent,
+      shapeless: remove && named?.shapeless,
+      newName: create && isByName ? kind.create?.requests.parameters.at(-1)?.newName() : undefined,
+      secret: /token|secret|password/i.test(named?.name ?? '') || undefined,
+      ...this.#ownership(kind.read ?? kind.list ?? kind.namedBy),
+      list,
+      otherLists: some(others.slice(0, MOST_OTHER_LISTS)),
+      read,
+      create: create && { ...create, write: { ...(create.write as Write), effect: 'create' } },
+      update: create && distance <= 1 && this.#needs.has('owners') ? item(kind.update) : undefined,
+      remove,
+    };
+  }
+
+  #ownership(callable: Callable): Pick<Resource, 'ownership' | 'ownershipKey'> {
+    return this.#needs.has('owners')
+      ? { ownership: callable.config.ownership, ownershipKey: ownershipKeyOf(callable) }
+      : {};
+  }
+
+  #list(callable: Callable, parents: Parents): Endpoint | undefined {
+    const list = this.#call(callable, parents, 0, false, true);
+    return list && { ...list, paging: callable.requests.paging };
+  }
+
+  /** A call whose path takes the ids that it is given. With `endsWithLast`, its last id is the last of those. */
+  #call(
+    callable: Callable,
+    parents: Parents,
+    distance: number,
+    endsWithLast = false,
+    mayGuess = false,
+  ): Endpoint | undefined {
+    const { operation, requests } = callable;
+    const shapes = itemShapes(operation);
+    const fillers = shapes.map((shape, index) => {
+      if (endsWithLast && index === shapes.length - 1) return `{${parents.length - 1}}`;
+      const { name, value, given, part } = requests.parameters[index] ?? {};
+      const byShape = parents.findIndex((parent) => parent.shape === shape);
+      const place = byShape >= 0 ? byShape : parents.findIndex((parent) => parent.name === name);
+      // An example's id may be anyone's record: it is good enough to read by, never to write under.
+      return place >= 0 ? `{${place}}` : given || part || mayGuess ? value : undefined;
+    });
+    if (fillers.includes(undefined) || (endsWithLast && shapes.length === 0)) return undefined;
+    const endpoint = leanEndpoint(callable);
+    if (!endpoint.write) return { ...endpoint, path: filled(requests.path, fillers) };
+    const slots = this.slotsOf(
+      requests.slots.filter(({ optional }) => !optional),
+      parents,
+      distance + 1,
+    );
+    return { ...endpoint, path: filled(requests.path, fillers), slots, write: withPathIds(endpoint.write, fillers) };
+  }
+}
+
+function filled(path: string, fillers: (string | undefined)[]): string {
+  return path.replace(/\{(\d+)\}/g, (_, index: string) => fillers[Number(index)] ?? '');
+}
+
+/** A write that repeats an id of its path must take the same one. */
+function withPathIds(write: Write, fillers: (string | undefined)[]): Write {
+  if (fillers.every((filler, index) => filler === `{${index}}`)) return write;
+  const inValue = (index: number): string => fillers[index]?.replace(/^\{(\d+)\}$/, '{{$path$1}}') ?? '';
+  return JSON.parse(
+    JSON.stringify(write).replace(/\{\{\$path(\d+)\}\}/g, (_, index: string) => inValue(Number(index))),
   );
 }
 
-function isOwnable(
-  owner: Callable,
-  parameters: (Resource | undefined)[],
-  isCreate: boolean,
-  creates: Resource | undefined,
-): boolean {
-  const { operation, requests, config } = owner;
-  if (!parameters.every((resource, index) => resource?.create || requests.parameters[index]?.configured)) return false;
-  if (isCreate) return creates?.remove !== undefined;
-  if (parameters.at(-1)?.create === undefined) return false;
-  if (operation.method !== 'POST') return true;
-  // A POST that looks like a create, with no known way to remove what it makes, would leave it behind.
-  if ('201' in operation.responses || /s\/?$/.test(operation.path)) return false;
-  // An action such as a transfer or a merge also changes the records that its body names.
-  const fields = Object.keys(asObject(tryJson(requests.valid.body?.replace(VARIABLE, '1') ?? '{}')));
-  const namesAnother = (field: string): boolean =>
-    (isIdLike(field) || /^(to|from|target|source|destination)$/.test(field)) &&
-    field !== 'id' &&
-    !(field in asObject(config.body)) &&
-    !requests.parameters.some(({ name }) => sameField(name, field));
-  return !fields.some(namesAnother) && !requests.write?.own?.references.length;
+/** `own` are the hints of the removal's parameter, which says most of which value addresses a record. */
+function hintsOf({ idField }: ResourceKind, own: IdHints): IdHints {
+  return idField ? { fields: [idField, idField.replace(/.*\./, '')], kind: own.kind, certain: true } : own;
 }

@@ -1,6 +1,7 @@
 import pluralize from 'pluralize';
 import type { Api, Operation } from '../description/api.ts';
 import { memoised } from '../memoised.ts';
+import { groupBy } from '../text/lists.ts';
 import { wordsOf } from './names.ts';
 
 // What the paths of an API say about one another.
@@ -11,17 +12,28 @@ export const shapeOfPath = memoised(({ publicPath }: Operation): string =>
 );
 
 /** By path parameter, the path's shape up to and including it. That identifies the resource there. */
-export const itemShapes = memoised((operation: Operation): string[] => {
-  const shape = shapeOfPath(operation);
-  return [...shape.matchAll(/\{\}/g)].map(({ index }) => shape.slice(0, index + 2));
-});
+export const itemShapes = memoised((operation: Operation): string[] => parentsIn(shapeOfPath(operation)));
 
-const routesOf = memoised(
-  ({ operations }: Api) => new Set(operations.map((operation) => `${operation.method} ${shapeOfPath(operation)}`)),
-);
+/** The shapes of the records that a shape names, the outermost first. */
+export function parentsIn(shape: string): string[] {
+  return [...shape.matchAll(/\{\}/g)].map(({ index }) => shape.slice(0, index + 2));
+}
+
+const routesOf = memoised(({ operations }: Api) => groupBy(operations, shapeOfPath));
+
+export function operationsAt(api: Api, shape: string): Operation[] {
+  return routesOf(api).get(shape) ?? [];
+}
 
 export function hasRoute(api: Api, method: string, shape: string): boolean {
-  return routesOf(api).has(`${method} ${shape}`);
+  return operationsAt(api, shape).some((operation) => operation.method === method);
+}
+
+const recordShapes = memoised(({ operations }: Api) => new Set(operations.flatMap(itemShapes)));
+
+/** Whether some operation names a record of this collection by its id. */
+export function hasRecords(api: Api, collection: string): boolean {
+  return recordShapes(api).has(`${collection}/{}`);
 }
 
 /** The last segment that is neither a parameter nor a version. */
@@ -38,10 +50,31 @@ export function singularOf(name: string): string {
   return singular;
 }
 
-/** The collections that have no parent, by what one of their records is called: `product` for `/api/products`. */
-export const collectionsOf = memoised(({ operations }: Api): Map<string, string> => {
-  const shapes = operations.filter(({ method }) => method === 'GET' || method === 'POST').map(shapeOfPath);
-  const rooted = shapes.filter((shape) => !shape.includes('{')).sort((a, b) => b.length - a.length);
-  // The shortest path comes last, and so wins.
-  return new Map(rooted.map((shape) => [singularOf(collectionName(shape)), shape]));
+export function isPlural(name: string): boolean {
+  return singularOf(name) !== wordsOf(name);
+}
+
+/** The collections by what one of their records is called: `product` for `/api/products`. */
+const collectionsOf = memoised((api: Api): Map<string, string[]> => {
+  const isCollection = (shape: string): boolean =>
+    !shape.endsWith('}') && (hasRoute(api, 'GET', shape) || hasRoute(api, 'POST', shape));
+  const shapes = [...routesOf(api).keys()].filter(isCollection);
+  return groupBy(shapes, (shape) => singularOf(collectionName(shape)));
 });
+
+/** The collection of that name which an operation can reach with the ids of its own path. The nearest wins. */
+export function collectionNamed(api: Api, operation: Operation, singular: string): string | undefined {
+  const own = itemShapes(operation);
+  const depthOf = (shape: string): number => own.indexOf(shape.slice(0, shape.lastIndexOf('}') + 1));
+  const rank = (shape: string): number => Number(hasRecords(api, shape)) * 1e6 + depthOf(shape) * 1e3 - shape.length;
+  return (collectionsOf(api).get(singular) ?? [])
+    .filter((shape) => !shape.includes('{') || depthOf(shape) >= 0)
+    .sort((a, b) => rank(b) - rank(a))[0];
+}
+
+/** The collection that an operation is about: `/contacts` for `/contacts/{id}/merge` and for `/contacts/bulk`. */
+export function ownCollection(api: Api, operation: Operation): string | undefined {
+  const shape = shapeOfPath(operation).replace(/:[^/]*$/, '');
+  const prefixes = [...shape.matchAll(/\/|$/g)].map(({ index }) => shape.slice(0, index));
+  return prefixes.findLast((prefix) => hasRecords(api, prefix));
+}

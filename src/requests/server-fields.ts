@@ -1,9 +1,11 @@
 import type { Api, Operation } from '../description/api.ts';
-import type { WriteMetadata } from '../engine/metadata.ts';
-import { sameField } from '../engine/test-data/ids.ts';
+import { sameField } from '../engine/answers/ids.ts';
+import type { OperationMetadata } from '../engine/metadata.ts';
 import { asArray, asObject, type Json } from '../text/json.ts';
+import { NAMING } from './field-kinds.ts';
 import { isIdLike, wordsOf } from './names.ts';
-import { NAMING, referredCollection } from './own-body.ts';
+import { referredCollection, slotOf } from './other-ids.ts';
+import type { OtherSlot } from './request.ts';
 import { satisfies } from './schema/satisfies.ts';
 import {
   examplesOf,
@@ -17,40 +19,72 @@ import {
   typesOf,
   unlessBroken,
 } from './schema/shape.ts';
+import { stringsFor } from './schema/strings.ts';
 import { syntaxOf } from './wire/media.ts';
 import { jsonText } from './wire/text.ts';
 
 /** A value in one of these could point at another record, hand the record to someone else, or make it unreachable. */
 const POINTS_ELSEWHERE =
   /\b(owner|user|author|creator|parent|by|tenant|org|organi[sz]ation|account|customer|manager|group|team|url|uri|href|link|self|path|ref|reference|number|index|code|etag|version|revision|token|deleted|removed)\b/;
-const MOST_FIELDS = 8;
+const MOST_FIELDS = 12;
 
-/** The fields that are `readOnly`, or that stand only in the record as it is returned, with valid values to try. */
-export function serverFieldsOf(
-  api: Api,
-  operation: Operation,
-  read: Operation | undefined,
-): WriteMetadata['serverFields'] {
+/** A field that a write does not take: it is `readOnly`, or stands only in the record as it is returned. */
+interface UnwritableField {
+  name: string;
+  shape: Shape;
+}
+
+function unwritableFields(api: Api, operation: Operation, read: Operation | undefined): UnwritableField[] {
   const media = operation.body?.content.find(
     ({ mediaType }) => syntaxOf(mediaType) === 'json' && !/json-patch/.test(mediaType),
   );
   const sent = media && unlessBroken(() => likelyShape(api, shapeOf(api, media.schema)));
-  if (!sent || propertiesOf(sent).size === 0) return undefined;
-  const shapes = [sent, ...[operation, read].flatMap((one) => (one && returnedShape(api, one, sent)) ?? [])];
+  if (!sent || propertiesOf(sent).size === 0) return [];
+  const holders = [sent, ...[operation, read].flatMap((one) => (one && returnedShape(api, one, sent)) ?? [])];
+  const fields = new Map<string, Shape>();
   const isWritable = (name: string): boolean =>
     propertiesOf(sent).has(name) && !isReadOnly(likelyShape(api, propertyShape(api, sent, name)));
-  const fields = new Map<string, string[]>();
-  for (const holder of shapes) {
+  for (const holder of holders) {
     for (const name of propertiesOf(holder).keys()) {
-      const shape = likelyShape(api, propertyShape(api, holder, name));
-      const values =
-        fields.has(name) || isWritable(name) || mayPointElsewhere(api, operation, name, shape)
-          ? []
-          : valuesToTry(api, name, shape);
-      if (values.length > 0) fields.set(name, values);
+      const shape = unlessBroken(() =>
+        isWritable(name) ? undefined : likelyShape(api, propertyShape(api, holder, name)),
+      );
+      if (shape && !fields.has(name)) fields.set(name, shape);
     }
   }
-  return fields.size === 0 ? undefined : [...fields].slice(0, MOST_FIELDS).map(([name, values]) => ({ name, values }));
+  return Array.from(fields, ([name, shape]) => ({ name, shape }));
+}
+
+/** The fields that only the server may set, with valid values to try. `read` is the read of the record that is written. */
+export function serverFieldsOf(
+  api: Api,
+  operation: Operation,
+  read: Operation | undefined,
+): OperationMetadata['serverFields'] {
+  const fields = unwritableFields(api, operation, read)
+    .filter(({ name, shape }) => !mayPointElsewhere(api, operation, name, shape))
+    .map(({ name, shape }) => ({
+      name,
+      values: valuesToTry(api, name, shape),
+      readOnly: isReadOnly(shape) || undefined,
+      shape,
+    }))
+    // A structure is seldom a thing that a caller could choose.
+    .filter(({ values, shape }) => values.length > 0 || !/object|array/.test(String(typesOf(shape) ?? 'object')))
+    .slice(0, MOST_FIELDS);
+  return fields.some(({ values }) => values.length > 0) ? fields.map(({ shape: _, ...field }) => field) : undefined;
+}
+
+/** The fields by which the server says whose a new record is. A caller who sends one anyway may be obeyed. */
+export function ownerFieldsOf(api: Api, operation: Operation, read: Operation | undefined): OtherSlot[] {
+  return unwritableFields(api, operation, read).flatMap(({ name, shape }) => {
+    const value = /integer|number/.test(String(typesOf(shape))) ? 1 : 'example';
+    const idName = isIdLike(name) ? name : `${name}Id`;
+    const slot = /object|array/.test(String(typesOf(shape)))
+      ? undefined
+      : slotOf({ api, operation, effect: 'create' }, { in: 'body', name: idName, shape, value, given: false });
+    return slot?.names ? { ...slot, name, collection: undefined, optional: true as const } : [];
+  });
 }
 
 /** The record in an operation's 2xx. It shares a field with what is sent, which an envelope around it does not. */
@@ -67,7 +101,8 @@ function returnedShape(api: Api, { responses }: Operation, sent: Shape): Shape |
   });
 }
 
-function mayPointElsewhere(api: Api, { parameters }: Operation, name: string, shape: Shape): boolean {
+function mayPointElsewhere(api: Api, operation: Operation, name: string, shape: Shape): boolean {
+  const { parameters } = operation;
   const words = wordsOf(name);
   if (isIdLike(name) || NAMING.test(words) || parameters.some((parameter) => sameField(parameter.name, name)))
     return true;
@@ -76,13 +111,19 @@ function mayPointElsewhere(api: Api, { parameters }: Operation, name: string, sh
   return (
     POINTS_ELSEWHERE.test(words) ||
     /uuid|uri/.test(String(keyword(shape, 'format'))) ||
-    referredCollection(api, name, shape, 1) !== undefined
+    referredCollection({ api, operation }, name) !== undefined
   );
 }
 
 /** Two or more where possible, since the server may have chosen the first itself. */
 function valuesToTry(api: Api, name: string, shape: Shape): string[] {
   const isRole = /\broles?$/.test(wordsOf(name));
+  // A decimal is often written as a string, so that it is not rounded.
+  const isAmount =
+    keyword(shape, 'pattern') !== undefined ||
+    /decimal|money|number/.test(String(keyword(shape, 'format'))) ||
+    examplesOf(shape).some((example) => /^-?[\d.]+$/.test(String(example))) ||
+    /\b(price|total|amount|balance|cost|credit|discount|fee)\b/.test(wordsOf(name));
   const { minimum, maximum } = asObject(
     shape.parts.find((part) => part.minimum !== undefined || part.maximum !== undefined),
   );
@@ -90,8 +131,10 @@ function valuesToTry(api: Api, name: string, shape: Shape): string[] {
     ...asArray(keyword(shape, 'enum')).toReversed(),
     ...(isRole ? ['admin', ['admin']] : []),
     ...[true, false, 7919, 73, 3, maximum ?? null, minimum ?? null],
-    ...examplesOf(shape).filter((example) => typeof example === 'string'),
+    ...(isAmount ? ['79.19', '73'] : []),
     ...(keyword(shape, 'format') === undefined ? ['set by the caller'] : ['2001-02-03T04:05:06Z', '2001-02-03']),
+    ...examplesOf(shape).filter((example) => typeof example === 'string'),
+    ...stringsFor(shape, name, 3),
   ];
   const isTyped = typesOf(shape) !== undefined || keyword(shape, 'enum') !== undefined;
   const values = plausible.filter((value) => isTyped && value !== null && satisfies(api, shape, value));

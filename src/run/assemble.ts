@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Document, Operation } from '../description/api.ts';
 import { packageVersion } from '../package.ts';
+import type { Plan } from '../plan/plan.ts';
+import { waiversInForce } from '../plan/waivers.ts';
 import type { Report, Result, RunSelection, WeakExpectation } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
-import type { Plan } from '../scenarios/plan.ts';
-import { waiversInForce } from '../scenarios/waivers.ts';
 import { distinct } from '../text/lists.ts';
 import type { RunEnvironment } from './environment.ts';
 import type { RunOptions } from './options.ts';

@@ -1,5 +1,5 @@
 import { createHash, createPrivateKey, randomUUID, X509Certificate } from 'node:crypto';
-import type { Lookup } from '../engine/host.ts';
+import type { Lookup } from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import { pemOf } from './pem.ts';
 

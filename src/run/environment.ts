@@ -1,8 +1,14 @@
 import { type Environment, loadEnvironment } from '../config/environment.ts';
 import { expandedIn } from '../config/expand.ts';
 import type { Config } from '../config/schema.ts';
-import type { Lookup } from '../engine/host.ts';
-import { meaningful, readSettings, type Settings } from '../engine/settings.ts';
+import {
+  type Lookup,
+  meaningful,
+  type Refuse,
+  readSettings,
+  requireEncryption,
+  type Settings,
+} from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import { configVariables } from '../postman/variables.ts';
 import { didYouMean } from '../text/nearest.ts';
@@ -22,10 +28,13 @@ export function expanded(environment: Environment): RunEnvironment {
   const { variables } = environment;
   const values = new Map([...variables.keys()].map((name) => [name, meaningful(expandedIn(variables, name))]));
   const get: Lookup = (name) => values.get(name);
-  const settings = readSettings(get, (name, problem, remedy, choices = []) => {
+  const refuse: Refuse = (name, problem, remedy, choices = []) => {
     throw new GatefiveError('environment', `${name} ${problem}, in the environment "${environment.name}"`, {
       remedy: didYouMean(get(name) ?? '', choices) + remedy,
     });
-  });
+  };
+  const settings = readSettings(get, refuse);
+  for (const [name, url = ''] of values)
+    if (/^(base|backend)_url$|(^|_)token_url$/.test(name)) requireEncryption(name, url, settings, refuse);
   return { ...environment, get, settings };
 }

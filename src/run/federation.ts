@@ -1,4 +1,4 @@
-import type { Lookup } from '../engine/host.ts';
+import type { Lookup } from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import type { Header, ReceivedResponse, SentRequest } from '../result/result.ts';
 import { asObject, tryJson } from '../text/json.ts';

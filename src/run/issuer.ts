@@ -1,90 +1,76 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { outlastThrottling } from '../engine/calls/send.ts';
-import { type Answer, type Lookup, noAnswer } from '../engine/host.ts';
-import { explainTransportError } from '../engine/judge/transport.ts';
-import { type Grant, IDENTITY_VARIABLES, readGrant, tokenRequest } from '../engine/prepare/grants.ts';
-import { base64 } from '../hosts/direct/host.ts';
+import type { Answer } from '../engine/draft.ts';
+import type { Host } from '../engine/host.ts';
+import { IDENTITY_VARIABLES } from '../engine/identity/grants.ts';
+import { signIn } from '../engine/identity/sign-in.ts';
+import { orHalted } from '../engine/judgement.ts';
+import type { ApiMetadata } from '../engine/metadata.ts';
+import type { Grant, Session } from '../engine/state.ts';
 import type { SentRequest } from '../result/result.ts';
 import { certificateAssertion } from './assertion.ts';
 import { federatedAssertion } from './federation.ts';
 
-/** One identity's token, which is renewed for as long as the session lasts. */
-export interface HeldToken {
-  /** The last grant that gave a token, or else why none did. */
+/** One identity's token, and all the secrets that it has had, by what they are. */
+export interface Held {
   grant: Grant;
-  /** The tokens and assertions that it has had, by what they are. */
   secrets: [kind: string, value: string][];
-  onRenewal: Set<() => void>;
 }
 
 /** After a failed renewal the old token serves while it lasts, and the engine notices when it does not. */
 const RETRY_AFTER = 10_000;
+const SHARED_VARIABLES = ['token_url', 'token_scope', 'token_parameters', 'token_auth', 'assertion_audience'];
 
-/** Asks for each identity's token once, however many workers and APIs use it, and renews it before it expires. */
+/** Signs each identity in once, however many workers and APIs use it, and again when one of them finds its token spent. */
 export class Issuer {
-  readonly #held = new Map<string, Promise<HeldToken>>();
-  readonly #send: (request: SentRequest) => Promise<Answer>;
-  readonly #signal: AbortSignal;
+  readonly #held = new Map<string, Promise<Held>>();
 
-  /** The signal ends the renewals. */
-  constructor(send: (request: SentRequest) => Promise<Answer>, signal: AbortSignal) {
-    this.#send = send;
-    this.#signal = signal;
+  async grantOf(host: Host, api: ApiMetadata, identity: string, spent?: string): Promise<Held> {
+    const variables = [...SHARED_VARIABLES, ...IDENTITY_VARIABLES.map((name) => `${identity}_${name}`)].map(
+      host.variable,
+    );
+    const key = JSON.stringify([identity, variables, api.login && [api.login, api.token, host.variable('base_url')]]);
+    const latest = this.#held.get(key);
+    const held = await latest?.catch(() => undefined);
+    // Another worker may have asked meanwhile.
+    if (latest !== this.#held.get(key)) return this.#held.get(key) as Promise<Held>;
+    if (held && !('token' in held.grant && held.grant.token === spent)) return held;
+    const next = ask(host, api, identity, held);
+    this.#held.set(key, next);
+    return next;
   }
+}
 
-  tokenOf(identity: string, get: Lookup): Promise<HeldToken> {
-    const shared = ['token_url', 'token_scope', 'token_parameters', 'token_auth', 'assertion_audience'];
-    const key = JSON.stringify([
-      identity,
-      ...[...shared, ...IDENTITY_VARIABLES.map((name) => `${identity}_${name}`)].map(get),
-    ]);
-    const held = this.#held.get(key) ?? this.#first(identity, get);
-    this.#held.set(key, held);
-    return held;
+async function ask(host: Host, api: ApiMetadata, identity: string, held: Held | undefined): Promise<Held> {
+  const earlier = held?.grant as Session | undefined;
+  const secrets = [...(held?.secrets ?? [])];
+  const answered = async (request: SentRequest): Promise<Answer | undefined> => {
+    const answer = await host.send(request);
+    return answer.status === 0 ? undefined : answer;
+  };
+  const newAssertion = async (): Promise<string | undefined> => {
+    const assertion =
+      (await certificateAssertion(identity, host.variable)) ??
+      (await federatedAssertion(identity, host.variable, answered));
+    if (assertion) secrets.push(['client_assertion', assertion]);
+    return assertion;
+  };
+  const asked = orHalted(() => signIn(host, api, identity, earlier, newAssertion));
+  // A certificate that cannot be used ends the run before it starts, and no run that is under way.
+  const outcome = await (earlier
+    ? asked.catch(() => ({ problem: `No new token was got for ${identity}.`, remedy: 'Run it again.' }))
+    : asked);
+  const grant: Grant =
+    'verdict' in outcome
+      ? {
+          problem: outcome.finding?.title.replace(/^Not sent: (.)/, (_, first: string) => first.toUpperCase()) ?? '',
+          remedy: outcome.finding?.remedy ?? '',
+          fix: outcome.fix,
+        }
+      : outcome;
+  if (!('token' in grant)) {
+    const wasOnlyDue = earlier !== undefined && earlier.renewAt < host.now();
+    return { grant: wasOnlyDue ? { ...earlier, renewAt: host.now() + RETRY_AFTER } : grant, secrets };
   }
-
-  async #first(identity: string, get: Lookup): Promise<HeldToken> {
-    const secrets: HeldToken['secrets'] = [];
-    const held = { grant: await this.#ask(identity, get, secrets), secrets, onRenewal: new Set<() => void>() };
-    this.#keepFresh(identity, get, held).catch(() => {});
-    return held;
-  }
-
-  async #keepFresh(identity: string, get: Lookup, held: HeldToken): Promise<void> {
-    let latest: Grant | undefined = held.grant;
-    while ('token' in held.grant) {
-      const wait = latest && 'token' in latest ? latest.renewAt - Date.now() : RETRY_AFTER;
-      await sleep(Math.min(wait, 2 ** 30), undefined, { signal: this.#signal });
-      latest = await this.#ask(identity, get, held.secrets, held.grant).catch(() => undefined);
-      if (latest && 'token' in latest) held.grant = latest;
-      for (const listener of held.onRenewal) listener();
-    }
-  }
-
-  async #ask(identity: string, get: Lookup, secrets: HeldToken['secrets'], earlier?: Grant): Promise<Grant> {
-    const answered = async (request: SentRequest): Promise<Answer | undefined> => {
-      const answer = await this.#send(request);
-      return answer.status === 0 ? undefined : answer;
-    };
-    // An assertion lives only minutes, so each request has a new one.
-    const requestNow = async (): Promise<ReturnType<typeof tokenRequest>> => {
-      const assertion =
-        (await certificateAssertion(identity, get)) ?? (await federatedAssertion(identity, get, answered));
-      if (assertion) secrets.push(['client_assertion', assertion]);
-      const variable: Lookup = (name) => (name === `${identity}_client_assertion` && assertion) || get(name);
-      return tokenRequest(identity, { variable, base64 }, earlier);
-    };
-    const request = await requestNow();
-    if ('missing' in request)
-      return { problem: `The environment lacks ${request.missing}.`, remedy: 'Set it, and run again.' };
-    const answer = await outlastThrottling(await this.#send(request), Date.now, async (wait) => {
-      await sleep(wait, undefined, { signal: this.#signal }).catch(() => {});
-      return this.#signal.aborted ? noAnswer() : this.#send((await requestNow()) as SentRequest);
-    });
-    const grant = readGrant(identity, answer, { now: Date.now, base64 }, earlier);
-    if ('problem' in grant)
-      return answer.error ? { ...grant, remedy: `${explainTransportError(answer.error)} ${grant.remedy}` } : grant;
-    secrets.push(['token', grant.token], ['refresh_token', grant.refreshToken ?? '']);
-    return grant;
-  }
+  secrets.push(['token', grant.token], ['refresh_token', grant.refreshToken ?? '']);
+  for (const [name, value] of grant.headers ?? []) secrets.push([name.toLowerCase().replace(/\W/g, '_'), value]);
+  return { grant, secrets };
 }

@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
+import pMap from 'p-map';
 import type { CheckResult } from '../engine/judgement.ts';
+import type { Grant } from '../engine/state.ts';
 import type { Pool } from '../hosts/newman/pool.ts';
 import { RUNNER_VARIABLE, type RunnerMetadata } from '../hosts/postman/protocol.ts';
+import type { PlannedOperation } from '../plan/plan.ts';
 import { collectionHead } from '../postman/collection.ts';
 import { folderMaker } from '../postman/folder.ts';
-import { apiMetadata } from '../scenarios/metadata.ts';
-import type { PlannedOperation } from '../scenarios/plan.ts';
 import type { Runner, Work } from './runner.ts';
 
 /** Newman keeps every request of a run in memory, so no run has more operations than this. */
@@ -18,13 +19,12 @@ export const newmanRunner: Runner = {
   warmUp: (work) => void poolFor(work),
 
   async run(work) {
-    const { plan, tokens, signal, lanes, certificates } = work;
+    const { plan, grants, signal, lanes, certificates } = work;
     const pool = poolFor(work);
     const head = collectionHead(plan, 'packed');
-    const folderOf = folderMaker(plan, apiMetadata(plan));
+    const folderOf = folderMaker(plan);
     const stop = (): void => pool.broadcast({ kind: 'stop' });
     signal.addEventListener('abort', stop);
-    tokens.onRenewal = () => pool.broadcast({ kind: 'variables', api: plan.slug, variables: tokens.variables });
 
     /** Each operation is finished as soon as its results are in. */
     const runBatch = async (batch: PlannedOperation[], lane: number): Promise<void> => {
@@ -33,13 +33,22 @@ export const newmanRunner: Runner = {
       );
       if (!signal.aborted) {
         const job = {
-          api: plan.slug,
           collection: { ...head, item: batch.map(folderOf) },
           variables: variablesFor(work, lane),
           certificates,
         };
-        await pool.run(lane, job, (event) => {
-          if (event.kind !== 'result') return work.onRecord(event);
+        await pool.run(lane, job, (event, reply) => {
+          if (event.kind === 'grant') {
+            const failed = (error: Error): Grant => ({
+              problem: error.message,
+              remedy: `Check the variables of ${event.identity}.`,
+            });
+            return void grants
+              .grantOf(event.identity, event.spent)
+              .catch(failed)
+              .then((grant) => reply({ number: event.number, grant }));
+          }
+          if (event.kind !== 'result') return work.host.emit(event);
           const entry = waiting.get(event.result.operation);
           if (!entry || entry.results.push(event.result) < entry.planned.checks.length) return;
           waiting.delete(event.result.operation);
@@ -48,12 +57,15 @@ export const newmanRunner: Runner = {
       }
       for (const { planned, results } of waiting.values()) work.onOperation(planned, results);
     };
-    const batches = inBatches(plan.operations, lanes).values();
-    const runLane = async (_: unknown, lane: number): Promise<void> => {
-      for (const batch of batches) await runBatch(batch, lane);
+    // A lane has its own turn under the rate limit, so no two batches have the same at once.
+    const free = [...Array(lanes).keys()];
+    const inFreeLane = async (batch: PlannedOperation[]): Promise<void> => {
+      const lane = free.shift() as number;
+      await runBatch(batch, lane);
+      free.push(lane);
     };
     try {
-      await Promise.all(Array.from({ length: lanes }, runLane));
+      await pMap(inBatches(plan.operations, lanes), inFreeLane, { concurrency: lanes });
     } finally {
       signal.removeEventListener('abort', stop);
     }
@@ -69,20 +81,19 @@ function poolFor({ session, plan, lanes }: Work): Pool {
 }
 
 /** Every script is handed every variable, so those that only `run` needs are left out. So is the selection, which the plan has made. */
-function variablesFor({ environment, tokens, certificates, lanes }: Work, lane: number): Record<string, string> {
+function variablesFor({ environment, grants, certificates, lanes }: Work, lane: number): Record<string, string> {
   const isNeeded = ([name, value]: [string, string]): boolean =>
     (value !== '' || name === 'base_path') &&
     !/^scenarios$|_client_(secret|assertion)$|_certificate(_key|_passphrase)?$/.test(name);
   const runner: RunnerMetadata = {
     environments: environment.aliases,
-    tokenProblems: tokens.problems,
+    grants: grants.held,
     hasCertificate: certificates?.right !== undefined,
     lanes,
     lane,
   };
   return {
     ...Object.fromEntries([...environment.variables].filter(isNeeded)),
-    ...tokens.variables,
     [RUNNER_VARIABLE]: JSON.stringify(runner),
   };
 }

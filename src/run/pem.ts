@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Lookup } from '../engine/host.ts';
+import type { Lookup } from '../engine/settings.ts';
 import { GatefiveError } from '../errors.ts';
 import { readText } from '../files/read.ts';
 

@@ -17,11 +17,11 @@ export type SeenResult = CheckResult & { exchange?: Seen<Exchange>; controls?: S
 /** Results as they may be shown: secrets masked, data left out, long texts cut, and curl commands added. */
 export function redact(judged: SeenResult[], secrets: Secrets, names: FieldNames): Result[] {
   for (const result of judged) for (const call of callsOf(result)) secrets.addCookies(call);
-  return judged.map(({ outcome, exchange, controls, fix, ...result }): Result => {
+  return judged.map(({ refused, exchange, controls, fix, ...result }): Result => {
     const limit = KEPT[result.verdict === 'pass' ? 'pass' : 'other'];
     const mask: Mask = (text) => secrets.mask(text, limit);
-    const shown = ({ request, response }: Seen<Exchange>, refused = false): Exchange => {
-      const masked = response && maskedResponse(keptOf(response, { names, mask, refused }), mask);
+    const shown = ({ request, response }: Seen<Exchange>, isRefusal = false): Exchange => {
+      const masked = response && maskedResponse(keptOf(response, { names, mask, refused: isRefusal }), mask);
       const headers = maskedHeaders(request.headers, mask);
       const body = request.body && mask(request.body);
       return { request: { method: request.method, url: mask(request.url), headers, body }, response: masked };
@@ -30,7 +30,7 @@ export function redact(judged: SeenResult[], secrets: Secrets, names: FieldNames
     return {
       ...result,
       fix: fix && safeFix(fix, secrets),
-      exchange: exchange && shown(exchange, outcome === 'refused'),
+      exchange: exchange && shown(exchange, refused),
       controls: controls?.map((control) => ({
         purpose: control.purpose,
         ...shown(control),

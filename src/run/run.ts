@@ -1,20 +1,19 @@
-import { unsentResult } from '../engine/check.ts';
-import { downgradeOperation } from '../engine/judge/downgrade.ts';
 import { type CheckResult, inconclusive } from '../engine/judgement.ts';
-import type { ApiMetadata } from '../engine/metadata.ts';
+import { resultOf } from '../engine/run-check.ts';
+import { newRunState } from '../engine/state.ts';
+import { directHost } from '../hosts/direct/host.ts';
+import type { Plan, PlannedOperation } from '../plan/plan.ts';
 import type { Leftover, Report, Result } from '../result/result.ts';
-import { isValidCall } from '../scenarios/catalogue.ts';
-import { apiMetadata, operationMetadata } from '../scenarios/metadata.ts';
-import type { Plan, PlannedOperation } from '../scenarios/plan.ts';
 import { assembleReport } from './assemble.ts';
 import { prepareCertificates } from './certificates.ts';
+import { type Grants, grantsFor } from './grants.ts';
 import type { RunOptions } from './options.ts';
 import { redact } from './redact.ts';
 import { RUNNERS, type Work } from './runner.ts';
 import { loadScope, type Scope } from './scope.ts';
 import { Secrets } from './secrets.ts';
 import { Session } from './session.ts';
-import { Tokens } from './tokens.ts';
+import { unremoved } from './unremoved.ts';
 import { runWarnings } from './warnings.ts';
 
 /** Runs a description's scenarios. It writes no file, and a failed check is a result, not an error. */
@@ -40,23 +39,46 @@ export async function runScope(scope: Scope, options: RunOptions, session: Sessi
   const [gateway = null, backend = null] = ['base_url', 'backend_url'].map(
     (name) => secrets.mask(environment.get(name) ?? '') || null,
   );
-  const api = apiMetadata(plan);
   const results = new Map<PlannedOperation, Result[]>();
   const leftovers = new Map<string, Leftover>();
   const runner = await RUNNERS[options.runner ?? 'newman']();
+  const shownLeftovers = (): Leftover[] =>
+    Array.from(leftovers.values(), (leftover) => ({ ...leftover, resource: secrets.mask(leftover.resource) }));
+  const certificates = await prepareCertificates(environment);
+  const host = directHost(
+    {
+      send: (request) => session.send(request, certificates),
+      variable: environment.get,
+      // The plan has been narrowed already.
+      settings: { ...environment.settings, scenarios: undefined },
+      defines: (name) => environment.variables.has(name),
+      environments: environment.aliases,
+      state: { ...newRunState(), paced: session.paced },
+      emit(event) {
+        if (event.kind === 'left') leftovers.set(event.leftover.resource, event.leftover);
+        else if (event.kind === 'removed') leftovers.delete(event.resource);
+        else secrets.add(event.name, event.value);
+      },
+      runner: {
+        grantOf: (...asked) => grants.grantOf(...asked),
+        hasCertificate: certificates?.right !== undefined,
+        lanes: 1,
+        lane: 0,
+      },
+    },
+    session.signal,
+  );
+  const grants: Grants = grantsFor(plan, host, session.issuer, secrets);
   const work: Work = {
     ...scope,
     session,
     signal,
-    tokens: new Tokens(),
-    certificates: await prepareCertificates(environment),
+    host,
+    grants,
+    certificates,
     lanes: Math.max(1, Math.min(workers, operations.length)),
-    onRecord(event) {
-      if (event.kind === 'left') leftovers.set(event.leftover.resource, event.leftover);
-      else leftovers.delete(event.resource);
-    },
     onOperation(planned, judged) {
-      const shown = redact(completed(plan, api, planned, judged, signal.aborted), secrets, plan.api.fieldNames());
+      const shown = redact(completed(plan, planned, judged, signal.aborted), secrets, plan.api.fieldNames());
       results.set(planned, shown);
       onEvent?.({ type: 'operation', operation: planned.operation.name, results: shown });
     },
@@ -66,6 +88,7 @@ export async function runScope(scope: Scope, options: RunOptions, session: Sessi
   // Where there can be test data, the current checks end first, since they remove it.
   const interrupt = (): void => void (started && writes !== 'none' ? undefined : session.close());
   signal.addEventListener('abort', interrupt);
+  unremoved.add(shownLeftovers);
   try {
     const checks = operations.reduce((sum, planned) => sum + planned.checks.length, 0);
     if (checks > 0) runner.warmUp(work);
@@ -79,39 +102,31 @@ export async function runScope(scope: Scope, options: RunOptions, session: Sessi
       checks,
     });
     for (const message of warnings) onEvent?.({ type: 'warning', message });
-    if (checks > 0 && !signal.aborted) await work.tokens.fetch(session.issuer, scope, secrets);
+    if (checks > 0 && !signal.aborted) await grants.fetch();
     started = true;
     if (checks > 0) await runner.run(work);
   } finally {
     signal.removeEventListener('abort', interrupt);
-    work.tokens.release();
+    unremoved.delete(shownLeftovers);
   }
   return assembleReport(plan, environment, options, {
     startedAt,
     target: { gateway, backend },
     results: operations.flatMap((planned) => results.get(planned) ?? []),
-    leftovers: [...leftovers.values()].map((leftover) => ({ ...leftover, resource: secrets.mask(leftover.resource) })),
+    leftovers: shownLeftovers(),
     warnings,
     secrets,
   });
 }
 
 /** A result for every check of an operation, in the plan's order. */
-function completed(
-  plan: Plan,
-  api: ApiMetadata,
-  planned: PlannedOperation,
-  judged: CheckResult[],
-  interrupted: boolean,
-): CheckResult[] {
-  const checks = planned.checks.map(({ metadata }) => metadata);
+function completed(plan: Plan, planned: PlannedOperation, judged: CheckResult[], interrupted: boolean): CheckResult[] {
   const unjudged = interrupted
     ? inconclusive('interrupted', 'The run was interrupted before this check.', 'setup', 'Run it again.')
     : inconclusive('no-verdict', "The collection's scripts gave no verdict.", 'setup', 'Report a bug.');
-  const results = checks.map(
-    (check) =>
-      judged.find(({ scenario }) => scenario === check.scenario) ??
-      unsentResult({ api, operation: operationMetadata(plan, planned), check }, unjudged),
+  return planned.checks.map(
+    ({ scenario, metadata: check }) =>
+      judged.find((result) => result.scenario === scenario.id) ??
+      resultOf({ api: plan.metadata, operation: planned.metadata, scenario, check }, unjudged),
   );
-  return downgradeOperation(results, checks, planned.checks.find(({ scenario }) => isValidCall(scenario))?.metadata);
 }

@@ -1,21 +1,22 @@
-import type { RecordEvent } from '../engine/host.ts';
+import type { Host } from '../engine/host.ts';
 import type { CheckResult } from '../engine/judgement.ts';
 import type { BackendCertificates } from '../hosts/connection.ts';
-import type { PlannedOperation } from '../scenarios/plan.ts';
+import type { PlannedOperation } from '../plan/plan.ts';
+import type { Grants } from './grants.ts';
 import type { Scope } from './scope.ts';
 import type { Session } from './session.ts';
-import type { Tokens } from './tokens.ts';
 
 /** One API's checks, as a runner is handed them. */
 export interface Work extends Scope {
   session: Session;
-  tokens: Tokens;
+  /** The host in this process. What a script in Newman emits is handed to it too. */
+  host: Host;
+  grants: Grants;
   certificates?: BackendCertificates;
   /** How many operations run side by side. */
   lanes: number;
   /** Once it aborts, no further check starts. */
   signal: AbortSignal;
-  onRecord(event: RecordEvent): void;
   /** Called once for each operation. A check that was not finished has no result. */
   onOperation(planned: PlannedOperation, results: CheckResult[]): void;
 }

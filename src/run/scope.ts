@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { isSelected, unknownScenario } from '../engine/selection.ts';
 import { GatefiveError } from '../errors.ts';
-import { loadPlan } from '../scenarios/load.ts';
-import type { Plan } from '../scenarios/plan.ts';
+import type { Check } from '../plan/checks.ts';
+import { loadPlan } from '../plan/load.ts';
+import { type Plan, withChecks } from '../plan/plan.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { loadRunEnvironment, type RunEnvironment } from './environment.ts';
 import { type RunOptions, verifyOptions } from './options.ts';
@@ -27,20 +28,18 @@ export function scopeOf(whole: Plan, environment: RunEnvironment, options: RunOp
   // By the name's hash, so that adding an operation moves no other.
   const isInShard = (name: string): boolean =>
     total === 1 || createHash('sha256').update(name).digest().readUInt32BE() % total === index - 1;
-  const selected = whole.operations.map((planned) => ({
-    ...planned,
-    checks: planned.checks
-      .filter(({ metadata }) => isSelected(metadata, listed))
-      .map((check) =>
-        listed?.includes(check.scenario.id)
-          ? { ...check, metadata: { ...check.metadata, named: true as const } }
-          : check,
-      ),
-  }));
+  const named = (check: Check): Check =>
+    listed?.includes(check.scenario.id) ? { ...check, metadata: { ...check.metadata, named: true } } : check;
+  const selected = whole.operations.map((planned) =>
+    listed
+      ? withChecks(planned, planned.checks.filter(({ metadata }) => isSelected(metadata, listed)).map(named))
+      : planned,
+  );
   const used = new Set(selected.flatMap(({ checks }) => checks.map(({ scenario }) => scenario)));
   const scenarios = whole.scenarios.filter((scenario) => !listed || listed.includes(scenario.id) || used.has(scenario));
+  const unselected = [...whole.scenarios.filter((scenario) => !scenarios.includes(scenario)), ...whole.unselected];
   const operations = selected.filter(({ operation, checks }) => checks.length > 0 && isInShard(operation.name));
-  return { plan: { ...whole, scenarios, operations }, environment };
+  return { plan: { ...whole, scenarios, unselected, operations }, environment };
 }
 
 /** As in stock Newman, the variable takes ids of the collection's scenarios, and no globs. */

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { bareToken } from '../engine/prepare/tokens.ts';
+import { bareToken } from '../engine/identity/identities.ts';
 import { Masker } from '../result/mask.ts';
 import type { Exchange, SentRequest } from '../result/result.ts';
 import { curlWriter } from './curl.ts';

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Answer, OutgoingRequest } from '../engine/host.ts';
+import type { Answer, OutgoingRequest } from '../engine/draft.ts';
 import type { BackendCertificates, Limits } from '../hosts/connection.ts';
 import type { Transport } from '../hosts/direct/transport.ts';
 import { Pool } from '../hosts/newman/pool.ts';
@@ -9,7 +9,7 @@ import type { RunOptions } from './options.ts';
 
 /** What the APIs of one command share: connections, tokens and Newman's threads. Each is started on first use. */
 export class Session {
-  readonly issuer: Issuer;
+  readonly issuer = new Issuer();
   /** Aborts when the session is closed. */
   readonly signal: AbortSignal;
   /** When the direct runner's rate limit last let a request go. */
@@ -31,7 +31,6 @@ export class Session {
     this.signal = this.#end.signal;
     // Every wait of every lane listens to it.
     setMaxListeners(0, this.signal);
-    this.issuer = new Issuer((request) => this.send(request), this.signal);
   }
 
   async send(request: OutgoingRequest, certificates?: BackendCertificates): Promise<Answer> {

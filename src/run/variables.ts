@@ -1,22 +1,17 @@
 // The names of the variables that mean something to a run.
-import { IDENTITY_VARIABLES } from '../engine/prepare/grants.ts';
-import { configVariables, identitiesOf, variablesOf } from '../postman/variables.ts';
-import { catalogue } from '../scenarios/catalogue.ts';
-import type { Plan } from '../scenarios/plan.ts';
+import { IDENTITY_VARIABLES } from '../engine/identity/grants.ts';
+import { catalogue } from '../plan/catalogue.ts';
+import type { Plan } from '../plan/plan.ts';
+import { configVariables, identitiesOf, OPTIONAL_VARIABLES, variablesOf } from '../postman/variables.ts';
 import { distinct } from '../text/lists.ts';
 
-/** The variables that a blank environment does not list. */
-const OPTIONAL = [
-  'allow_http',
-  'backend_unreachable',
+/** The variables that only `gatefive run` takes. */
+const RUN_ONLY = [
   'backend_certificate',
   'backend_certificate_key',
   'backend_certificate_passphrase',
-  'token_auth',
   'assertion_audience',
   'service_connection',
-  'rate_limit',
-  'extra_headers',
 ];
 
 export interface KnownVariables {
@@ -27,13 +22,13 @@ export interface KnownVariables {
 }
 
 export function knownVariables(plan: Plan): KnownVariables {
-  const usual = identitiesOf({ scenarios: catalogue([]) });
-  const identities = distinct([...identitiesOf(plan), ...usual, 'outsider', 'wrong_issuer']);
+  const usual = identitiesOf({ scenarios: catalogue() });
+  const identities = distinct([...identitiesOf(plan), ...usual]);
   // An identity may have its own value of any variable that the config names.
   const endings = [...IDENTITY_VARIABLES, ...configVariables(plan.config)].map((name) => `_${name}`);
   const names = [
-    ...variablesOf(plan).map(({ name }) => name),
-    ...OPTIONAL,
+    ...[...variablesOf(plan), ...OPTIONAL_VARIABLES].map(({ name }) => name),
+    ...RUN_ONLY,
     ...identities.flatMap((identity) => endings.map((ending) => identity + ending)),
   ];
   const isOfRole = (name: string): boolean =>

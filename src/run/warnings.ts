@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { environmentNames } from '../config/environment.ts';
+import type { Plan } from '../plan/plan.ts';
+import { expiredWaivers } from '../plan/waivers.ts';
 import { VARIABLE } from '../requests/variables.ts';
-import type { Plan } from '../scenarios/plan.ts';
-import { expiredWaivers } from '../scenarios/waivers.ts';
 import { didYouMean } from '../text/nearest.ts';
 import type { RunEnvironment } from './environment.ts';
 import type { RunOptions } from './options.ts';

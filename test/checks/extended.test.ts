@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { catalogue, isMandated } from '../../src/scenarios/catalogue.ts';
+import { catalogue, isMandated } from '../../src/plan/catalogue.ts';
 import { usersConfig } from '../support/files.ts';
 import { runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';

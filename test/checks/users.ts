@@ -1,5 +1,5 @@
+import { loadPlan } from '../../src/plan/load.ts';
 import { buildCollection } from '../../src/postman/collection.ts';
-import { loadPlan } from '../../src/scenarios/load.ts';
 import { USERS_CONFIG } from '../support/files.ts';
 
 export const OPERATIONS = {

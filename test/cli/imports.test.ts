@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { catalogue } from '../../src/scenarios/catalogue.ts';
+import { catalogue } from '../../src/plan/catalogue.ts';
 import { ROOT } from '../support/files.ts';
 
 /** A folder imports only from those before it. */

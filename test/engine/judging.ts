@@ -1,6 +1,6 @@
 import { judgeCheck } from '../../src/engine/judge/judge.ts';
 import { newOperationState } from '../../src/engine/state.ts';
-import { catalogue } from '../../src/scenarios/catalogue.ts';
+import { catalogue } from '../../src/plan/catalogue.ts';
 
 // Runs the judge on a table's answers. Nothing is sent, and nothing is built.
 

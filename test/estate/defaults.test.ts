@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { loadDescription } from '../../src/description/load.ts';
 import { fittedConfig } from '../../src/estate/defaults.ts';
 import { environmentOfApi, prefixOf } from '../../src/estate/variables.ts';
-import { makePlan } from '../../src/scenarios/plan.ts';
+import { makePlan } from '../../src/plan/plan.ts';
 import { withIds } from '../checks/stack.ts';
 
 const api = await loadDescription({

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { loadEnvironment } from '../../src/config/environment.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { lint } from '../../src/index.ts';
-import { loadPlan } from '../../src/scenarios/load.ts';
+import { loadPlan } from '../../src/plan/load.ts';
 import { command } from '../support/command.ts';
 import { folderWith, ROOT, readData } from '../support/files.ts';
 import { varFlags } from '../support/processes.ts';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { catalogue } from '../../src/plan/catalogue.ts';
 import { closingOf } from '../../src/report/closing.ts';
 import { writeReports } from '../../src/report/formats.ts';
 import { terminalReport } from '../../src/report/terminal.ts';
 import { summarise } from '../../src/result/summary.ts';
-import { catalogue } from '../../src/scenarios/catalogue.ts';
 import { folderWith, ROOT } from '../support/files.ts';
 
 export const VERSION_1 = join(ROOT, 'test/report/fixtures/version-1.json');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { generate } from '../../src/index.ts';
-import { loadPlan } from '../../src/scenarios/load.ts';
+import { loadPlan } from '../../src/plan/load.ts';
 import { folderWith } from '../support/files.ts';
 import { stockNewman } from '../support/processes.ts';
 import { recordingServer } from '../support/servers.ts';

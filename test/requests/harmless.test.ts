@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { hasHarmlessForm, partsOf } from '../../src/engine/prepare/forms.ts';
 import { fillPath } from '../../src/engine/prepare/url.ts';
-import { loadPlan } from '../../src/scenarios/load.ts';
-import { operationMetadata } from '../../src/scenarios/metadata.ts';
+import { loadPlan } from '../../src/plan/load.ts';
+import { operationMetadata } from '../../src/plan/metadata.ts';
 import { bodyOf, described, requestsOf } from './arrivals.ts';
 
 const MADE_UP = '9007197107257325';

@@ -2,8 +2,8 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { loadPlan } from '../../src/plan/load.ts';
 import { matches } from '../../src/requests/schema/pattern.ts';
-import { loadPlan } from '../../src/scenarios/load.ts';
 import { bodyOf, described } from './arrivals.ts';
 
 const seed = 20_260_301;

@@ -2,7 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { Socket } from 'node:net';
 import { toNodeUrl } from 'postman-url-encoder';
 import type { Dispatcher } from 'undici';
-import { type Answer, noAnswer, type OutgoingRequest, type TransportError } from '../../engine/host.ts';
+import { type Answer, noAnswer, type OutgoingRequest, type TransportError } from '../../engine/draft.ts';
 import { dispatcherFor } from '../../network/dispatcher.ts';
 import type { NetworkOptions } from '../../options.ts';
 import type { Header } from '../../result/result.ts';

@@ -1,12 +1,18 @@
 import newman, { type RuntimeOptions } from 'newman';
 import type { BackendCertificates } from '../connection.ts';
-import { MESSAGE_WORD, type ScriptMessage, TRANSPORT_ERROR } from '../postman/protocol.ts';
+import {
+  GRANT_VARIABLE,
+  type GrantAnswer,
+  MESSAGE_WORD,
+  type ScriptMessage,
+  TRANSPORT_ERROR,
+} from '../postman/protocol.ts';
 import { explainedError } from './limits.ts';
 import type { Job, JobEvent, ThreadSettings } from './protocol.ts';
 
 export interface RunningJob {
   done: Promise<void>;
-  setVariables(variables: Record<string, string>): void;
+  answer(grant: GrantAnswer): void;
   /** Ends the job once the current check has cleaned up. */
   stop(): void;
 }
@@ -14,7 +20,9 @@ export interface RunningJob {
 export function startJob(job: Job, settings: ThreadSettings, emit: (event: JobEvent) => void): RunningJob {
   let stopped = false;
   let abort = (): void => {};
-  let changed: Record<string, string> = {};
+  let answer: GrantAnswer | undefined;
+  // A check may take several turns, and is not stopped between them.
+  let isBetweenChecks = true;
   let wanted: Wanted = 'right';
 
   const done = new Promise<void>((resolve, reject) => {
@@ -37,9 +45,10 @@ export function startJob(job: Job, settings: ThreadSettings, emit: (event: JobEv
       if (certificates) presentCertificates(event.run.options, certificates, () => wanted);
     });
     run.on('beforeItem', () => {
-      if (stopped) abort();
-      for (const [name, value] of Object.entries(changed)) run.summary.environment.set(name, value);
-      changed = {};
+      if (stopped && isBetweenChecks) abort();
+      isBetweenChecks = false;
+      if (answer) run.summary.environment.set(GRANT_VARIABLE, JSON.stringify(answer));
+      answer = undefined;
     });
     run.on('request', (error) => {
       wanted = 'right';
@@ -53,11 +62,14 @@ export function startJob(job: Job, settings: ThreadSettings, emit: (event: JobEv
       const message = word === MESSAGE_WORD ? (JSON.parse(String(json)) as ScriptMessage) : undefined;
       if (message?.kind === 'certificate') wanted = message.certificate;
       else if (message) emit(message);
+      if (message?.kind === 'result') isBetweenChecks = true;
     });
   });
   return {
     done,
-    setVariables: (variables) => Object.assign(changed, variables),
+    answer: (grant) => {
+      answer = grant;
+    },
     stop: () => {
       stopped = true;
     },

@@ -1,7 +1,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { type ClientRequest, IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
-import type { TransportError } from '../../engine/host.ts';
+import type { TransportError } from '../../engine/draft.ts';
 import { readBody } from '../body-reader.ts';
 import type { Limits } from '../connection.ts';
 import { proxyError, transportErrorOf } from '../transport-error.ts';

@@ -3,6 +3,7 @@ import { noProxyList } from '../../network/no-proxy.ts';
 import type { NetworkOptions } from '../../options.ts';
 import { packageFile } from '../../package.ts';
 import type { Limits } from '../connection.ts';
+import type { GrantAnswer } from '../postman/protocol.ts';
 import type { FromThread, Job, JobEvent, ThreadSettings, ToThread } from './protocol.ts';
 
 /** A finished run's sandbox often stays in memory, so a thread is replaced after about this many. */
@@ -15,7 +16,8 @@ interface Thread {
 }
 
 interface Pending {
-  onEvent(event: JobEvent): void;
+  /** `reply` answers a question for a token. */
+  onEvent(event: JobEvent, reply: (answer: GrantAnswer) => void): void;
   end(error?: Error): void;
 }
 
@@ -95,10 +97,11 @@ export class Pool {
   }
 
   #start(): Thread {
-    const worker = new Worker(packageFile('dist/worker.js'), this.#settings)
+    const worker: Worker = new Worker(packageFile('dist/worker.js'), this.#settings)
       .on('message', ({ id, ...message }: FromThread) => {
         const pending = this.#pending.get(id);
-        if (message.kind !== 'done') pending?.onEvent(message);
+        if (message.kind !== 'done')
+          pending?.onEvent(message, (answer) => worker.postMessage({ kind: 'grant', id, answer } satisfies ToThread));
         else pending?.end(message.error === undefined ? undefined : new Error(`Newman failed: ${message.error}`));
       })
       .on('error', (error: Error) => {

@@ -1,5 +1,5 @@
 import type { BackendCertificates, Limits } from '../connection.ts';
-import type { ScriptMessage } from '../postman/protocol.ts';
+import type { GrantAnswer, ScriptMessage } from '../postman/protocol.ts';
 
 // The messages between `run` and the threads in which Newman works.
 
@@ -11,8 +11,6 @@ export interface ThreadSettings extends Limits {
 
 /** One Newman run. */
 export interface Job {
-  /** The API's slug. Renewed tokens go only to the jobs of their own API. */
-  api: string;
   collection: object;
   variables: Record<string, string>;
   certificates?: BackendCertificates;
@@ -22,7 +20,7 @@ export type JobEvent = Exclude<ScriptMessage, { kind: 'certificate' }>;
 
 export type ToThread =
   | { kind: 'job'; id: number; job: Job }
-  | { kind: 'variables'; api: string; variables: Record<string, string> }
+  | { kind: 'grant'; id: number; answer: GrantAnswer }
   /** No further check starts. */
   | { kind: 'stop' };
 

@@ -6,8 +6,7 @@ import type { FromThread, ThreadSettings, ToThread } from './protocol.ts';
 // A thread in which Newman runs jobs side by side.
 
 const settings = workerData as ThreadSettings;
-/** Each with its API's slug. */
-const jobs = new Map<RunningJob, string>();
+const jobs = new Map<number, RunningJob>();
 const post = (message: FromThread): void => parentPort?.postMessage(message);
 
 enforceLimits(settings);
@@ -15,17 +14,15 @@ parentPort?.on('message', (message: ToThread) => {
   if (message.kind === 'job') {
     const { id } = message;
     const job = startJob(message.job, settings, (event) => post({ id, ...event }));
-    jobs.set(job, message.job.api);
+    jobs.set(id, job);
     job.done
       .then(
         () => post({ id, kind: 'done' }),
         (error: Error) => post({ id, kind: 'done', error: error.message }),
       )
-      .finally(() => jobs.delete(job));
+      .finally(() => jobs.delete(id));
     return;
   }
-  for (const [job, api] of jobs) {
-    if (message.kind === 'stop') job.stop();
-    else if (message.api === api) job.setVariables(message.variables);
-  }
+  if (message.kind === 'grant') jobs.get(message.id)?.answer(message.answer);
+  else for (const job of jobs.values()) job.stop();
 });

@@ -1,11 +1,18 @@
+import type { Caller } from '../../engine/draft.ts';
 import { notSent } from '../../engine/judgement.ts';
-import type { ApiMetadata, Field, OperationMetadata, ScenarioSpec } from '../../engine/metadata.ts';
-import { partsOf, storedForm } from '../../engine/prepare/forms.ts';
-import { searchOf } from '../../engine/prepare/url.ts';
+import type { ApiMetadata, Field, OperationMetadata } from '../../engine/metadata.ts';
+import { searchOf } from '../../engine/wire/url.ts';
 import type { Writes } from '../../result/result.ts';
 import { HOLD_HEADER } from './protocol.ts';
 import type { SandboxField, SandboxRequest } from './sandbox.ts';
-import { type StoredRequest, storedRequest } from './stored-request.ts';
+import {
+  exampleContent,
+  type StoredContent,
+  type StoredRequest,
+  storedContent,
+  storedRequest,
+  templateOf,
+} from './stored-request.ts';
 
 // An edit made in Postman is honoured by the request and its controls alike, or is refused aloud.
 
@@ -17,10 +24,11 @@ export function editedOperation(
   request: SandboxRequest,
   api: ApiMetadata,
   operation: OperationMetadata,
-  spec: ScenarioSpec,
+  caller: Caller,
   writes: Writes,
 ): OperationMetadata | undefined {
-  const stored = storedRequest(api, operation, spec);
+  const content = storedContent(operation);
+  const stored = storedRequest(api, operation, caller, content);
   const found = readRequest(request, stored);
   if (request.method !== operation.method) refuse('method');
   if (found.host !== stored.host) refuse('address', 'Set base_url or backend_url in place of that.');
@@ -36,14 +44,25 @@ export function editedOperation(
     !stored.headers.some((header) => header.name === name && header.value === value);
   if (found.headers.filter(isAdded).some(({ name }) => OVERRIDES.test(name)) && writes !== 'any')
     refuse('method, by a header');
-  if (sameContent) return { ...operation, headers: found.headers };
+  if (sameContent) {
+    const { write } = operation;
+    // The stored headers of a write hold made-up ids, where its own have slots.
+    const own = write?.headers?.filter(({ name }) =>
+      found.headers.some((header) => header.name === name && !isAdded(header)),
+    );
+    return {
+      ...operation,
+      headers: found.headers,
+      write: write && { ...write, headers: own && [...own, ...found.headers.filter(isAdded)] },
+    };
+  }
   if (operation.write && writes !== 'any') {
     const remedy =
       "Set writes to any to send it as it stands, or give values under the operation's parameters and body in the config.";
     notSent('edited', 'this write was edited, so it may no longer be harmless', remedy);
   }
-  const edited = withEdits(operation, spec, stored, found);
-  if (contentOf(storedRequest(api, edited, spec, partsOf(edited, 'valid'))) !== contentOf(found)) {
+  const edited = withEdits(operation, caller, content, stored, found);
+  if (contentOf(storedRequest(api, edited, caller, exampleContent(edited))) !== contentOf(found)) {
     refuse('path', 'The controls could not follow it. Change only the values of its parameters.');
   }
   return edited;
@@ -53,7 +72,10 @@ function refuse(part: string, remedy = 'Undo that, or add a request of your own.
   return notSent('edited', `the request's ${part} cannot be edited`, remedy);
 }
 
-function readRequest({ url, headers, body }: SandboxRequest, { credentials }: StoredRequest): StoredRequest {
+function readRequest(
+  { url, headers, body }: SandboxRequest,
+  { credentials, headers: own }: StoredRequest,
+): StoredRequest {
   const sent = (list: SandboxField[]): Field[] =>
     list
       .filter(({ key, disabled }) => key && !disabled && key !== HOLD_HEADER)
@@ -62,7 +84,9 @@ function readRequest({ url, headers, body }: SandboxRequest, { credentials }: St
     'authorization',
     ...[...credentials.headers, ...credentials.query].map(({ name }) => name.toLowerCase()),
   ];
-  const isCredential = ({ name }: Field): boolean => names.includes(name.toLowerCase());
+  // A token in a cookie may stand beside the operation's own cookies.
+  const isCredential = ({ name, value }: Field): boolean =>
+    names.includes(name.toLowerCase()) && !own.some((header) => header.name === name && header.value === value);
   const [allHeaders, query] = [sent(headers.all()), sent(url.query.all())];
   return {
     host: [url.protocol, url.host?.join('.'), url.port].filter(Boolean).join(':'),
@@ -92,13 +116,12 @@ function contentOf({ path, query, headers, body = '' }: StoredRequest): string {
 /** An edited value counts as the config's. An edited write is sent as it stands, and has no other form. */
 function withEdits(
   operation: OperationMetadata,
-  { target }: ScenarioSpec,
+  { target }: Caller,
+  before: StoredContent,
   stored: StoredRequest,
   found: StoredRequest,
 ): OperationMetadata {
-  const template =
-    target === 'gateway' ? operation.basePath + operation.path : (operation.backendPath ?? operation.path);
-  const before = partsOf(operation, storedForm(operation));
+  const template = templateOf(operation, target);
   const values = [...before.values];
   const pieces = template.replace(/\?(?![^{]*\}).*/, '').split(/\{(\d+|\?[^{}]+)\}/);
   const pattern = pieces
@@ -118,12 +141,15 @@ function withEdits(
     parameters: operation.parameters?.map((parameter, index) => {
       const value = values[index] ?? parameter.value;
       return operation.write || value !== parameter.value
-        ? { name: parameter.name, value, absent: parameter.absent, configured: true }
+        ? { ...parameter, value, given: true, resource: undefined }
         : parameter;
     }),
     query: [...moved, ...found.query.filter(({ name }) => !brought.includes(name))],
     headers: found.headers,
     body: found.body,
-    write: operation.write && { invalidBody: found.body },
+    optional: undefined,
+    slots: undefined,
+    creates: undefined,
+    write: operation.write && { effect: 'action', invalid: found.body, waivers: operation.write.waivers },
   };
 }

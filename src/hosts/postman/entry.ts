@@ -1,7 +1,7 @@
-import { judge, prepare } from './script.ts';
+import { begin, judge, prepare } from './script.ts';
 
 // biome-ignore lint/style/useConst: it is only declared to TypeScript, and assigned below
 declare let gatefive: object;
 
 // A variable that no script declares stays in the sandbox, where later scripts find it.
-gatefive = { prepare, judge };
+gatefive = { begin, prepare, judge };

@@ -1,4 +1,4 @@
-import type { TransportError } from '../../engine/host.ts';
+import type { TransportError } from '../../engine/draft.ts';
 import type { TRANSPORT_ERROR } from './protocol.ts';
 
 // The part of Postman's sandbox that the script uses.
@@ -27,22 +27,27 @@ export interface SandboxRequest {
     path?: string[];
     query: { all(): SandboxField[] };
     getPath(): string;
-    update(url: string): void;
   };
   headers: {
     all(): SandboxField[];
     add(header: SandboxField): void;
     remove(test: (header: SandboxField) => boolean): void;
   };
-  body?: { mode?: string; raw?: string; disabled?: boolean; update(body: { mode: 'raw'; raw: string }): void };
+  body?: { mode?: string; raw?: string; disabled?: boolean };
+  update(parts: { method: string; url: string; body: { mode: 'raw'; raw: string } }): void;
 }
 
 /** Each script has its own of these, so a request's test hands them to the shared code. */
 export interface Sandbox {
   pm: {
-    info: { requestId: string; requestName: string };
+    info: { iteration: number; requestId: string; requestName: string };
     environment: { name?: string; toObject(): Record<string, unknown> };
-    variables: { get(name: string): unknown; replaceIn(text: string): string };
+    variables: {
+      get(name: string): unknown;
+      set(name: string, value: string): void;
+      unset(name: string): void;
+      replaceIn(text: string): string;
+    };
     request: SandboxRequest;
     response?: SandboxResponse;
     sendRequest(
@@ -51,7 +56,7 @@ export interface Sandbox {
     ): void;
     cookies: { jar(): { clear(url: string, done: () => void): void } };
     test: { (name: string, test: () => void): void; skip(name: string): void };
-    execution: { skipRequest(): void };
+    execution: { skipRequest(): void; setNextRequest(id: string): void };
   };
   console: { log(...words: string[]): void; warn(text: string): void };
   setTimeout(work: () => void, milliseconds: number): unknown;

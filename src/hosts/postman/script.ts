@@ -1,226 +1,181 @@
-import { type Finished, finishCheck, type Prepared, prepareCheck, unsentResult } from '../../engine/check.ts';
-import type { CheckInput } from '../../engine/context.ts';
-import type { Host, OutgoingRequest, TransportError } from '../../engine/host.ts';
-import { type CheckResult, judgementOf, notSent } from '../../engine/judgement.ts';
-import type { ScenarioSpec } from '../../engine/metadata.ts';
-import { unknownIdentityVariables } from '../../engine/prepare/grants.ts';
-import { VALID } from '../../engine/prepare/tokens.ts';
+import type { Host } from '../../engine/host.ts';
+import { unknownIdentityVariables } from '../../engine/identity/grants.ts';
+import { type CheckResult, notSent } from '../../engine/judgement.ts';
+import type { CheckMetadata, OperationMetadata } from '../../engine/metadata.ts';
+import { judgementOf, type PlannedCheck, resultOf, runCheck } from '../../engine/run-check.ts';
+import { SCENARIO_FILES } from '../../engine/scenarios/list.ts';
+import { type Scenario, scenariosIn } from '../../engine/scenarios/scenario.ts';
 import { isSelected, unknownScenario } from '../../engine/selection.ts';
 import { newOperationState, newRunState, type OperationState, type RunState } from '../../engine/state.ts';
+import { lendTokens, takeTokensBack } from './added-requests.ts';
 import { editedOperation } from './edits.ts';
-import { answerOf, chooseCertificate, postmanHost, storedJson, tellRunner } from './host.ts';
+import { postmanHost } from './host.ts';
 import {
   COLLECTION_VARIABLE,
   type CollectionMetadata,
-  HOLD_HEADER,
-  type ItemMetadata,
   METADATA_HEADER,
-  TRANSPORT_ERROR,
+  RUNNER_VARIABLE,
+  type RunnerMetadata,
 } from './protocol.ts';
 import type { Sandbox } from './sandbox.ts';
+import { storedJson, type Test, Turns, tellRunner } from './turns.ts';
+import { announce, failAloud } from './verdicts.ts';
 
-// The collection's two entry points. `prepare` runs before each request, and each request's own test calls `judge`.
-
-const REGENERATE = 'Generate the collection again, and run it in Newman, the Postman CLI or Postman.';
+// The collection's three entry points. Its own script calls `begin`, an operation's folder `prepare`, and a request's test `judge`.
 
 interface Memory {
   run: RunState;
+  collection?: { api: CollectionMetadata; scenarios: Scenario[]; runner?: RunnerMetadata };
   /** What the checks of the current operation have shown. */
   operation?: { name: string; known: OperationState };
-  /** The request that is under way. `edited` is its operation as the user has changed it. */
-  pending?: { item: string; prepared: Prepared; sentAt: number; edited?: CheckInput['operation'] };
-  started?: true;
+  turns?: Turns;
+  /** The test data that is still there, by its address. */
+  left: Map<string, string>;
   /** Some check has passed or failed. */
   judged?: true;
 }
 
 /** It lasts as long as the sandbox, which is one run. In a variable, Newman would copy it for every script. */
-const memory: Memory = { run: newRunState() };
+const memory: Memory = { run: newRunState(), left: new Map() };
 
-/** A request's own `pm.test`. It is given what to add to the test's name, and the assertion. */
-type Test = (note: string, assertion: () => void) => void;
-
-/** Checks the set-up, gets the token and the test data, and puts the request together. One that could prove nothing is not sent. */
-export function prepare(sandbox: Sandbox): void {
+export function begin(sandbox: Sandbox): void {
   const { pm } = sandbox;
-  // A request that the user added is left alone.
-  if (!metadataText(sandbox)) return;
-  untilDone(sandbox, async () => {
-    try {
-      if (await prepareRequest(sandbox)) return;
-    } catch {
-      failAloud(
-        pm.test,
-        pm.info.requestName,
-        `Not sent: the collection's ${COLLECTION_VARIABLE} variable or this request's ${METADATA_HEADER} header is lost or damaged.`,
-      );
-    }
-    pm.execution.skipRequest();
-  });
-}
-
-/** Makes the controls, judges the answer, removes the test data, and gives the request's test its verdict. */
-export function judge(sandbox: Sandbox, test: Test): void {
-  untilDone(sandbox, async () => {
-    try {
-      await judgeAnswer(sandbox, test);
-    } catch {
-      failAloud(
-        test,
-        '',
-        `Nothing was judged: this request's switched-off ${METADATA_HEADER} header is lost, or the pre-request script did not finish.`,
-      );
-    }
-  });
-}
-
-/** Gives whether the request is to be sent. */
-async function prepareRequest(sandbox: Sandbox): Promise<boolean> {
-  const { pm } = sandbox;
-  memory.pending = undefined;
-  const host = postmanHost(sandbox, memory.run);
-  const input = inputOf(sandbox);
-  const { api, operation, check } = input;
-  if (!memory.started && !host.runner) warnOfUnknownVariables(sandbox, api);
-  memory.started = true;
-
-  let step: Prepared | Finished | undefined;
-  let edited: CheckInput['operation'] | undefined;
-  try {
-    const { scenarios, writes } = host.settings;
-    if (unknownScenario(scenarios, Object.keys(api.specs)) !== undefined) {
-      notSent(
-        'wrong:scenarios',
-        'the scenarios variable names an unknown scenario',
-        `This collection has ${Object.keys(api.specs).join(', ')}.`,
-      );
-    }
-    if (isSelected(check, scenarios)) {
-      // What `gatefive run` sends, nobody has edited.
-      edited = host.runner
-        ? undefined
-        : editedOperation(pm.request, api, operation, api.specs[check.scenario] as ScenarioSpec, writes);
-      step = await prepareCheck(host, withEdits(input, edited));
-    }
-  } catch (thrown) {
-    step = { result: unsentResult(input, judgementOf(thrown)), known: input.known };
-  }
-  if (!step || 'result' in step) {
-    const test: Test = (note, assertion) =>
-      pm.test(`${check.scenario}: expects ${step?.result.expected}${note}`, assertion);
-    conclude(sandbox, host, input, step, test, edited !== undefined);
-    return false;
-  }
-  memory.pending = { item: pm.info.requestId, prepared: step, sentAt: host.now(), edited };
-  if (host.runner) chooseCertificate(sandbox, step.call.request);
-  replaceRequest(sandbox, step.call.request);
-  return true;
-}
-
-async function judgeAnswer(sandbox: Sandbox, test: Test): Promise<void> {
-  const { pm } = sandbox;
-  const { pending } = memory;
-  memory.pending = undefined;
-  if (pending?.item !== pm.info.requestId) throw new Error('The request was not prepared.');
-  const host = postmanHost(sandbox, memory.run);
-  const input = inputOf(sandbox);
-  let answer = answerOf(pm.response, storedJson<TransportError>(sandbox, TRANSPORT_ERROR));
-  // Stock Newman does not say why nothing answered. A read that failed at once is sent again, in case it met a reset.
-  const { call } = pending.prepared;
-  if (answer.status === 0 && !answer.error && call.form === 'read' && host.now() - pending.sentAt < 500)
-    answer = await host.send(call.request);
-  const finished = await finishCheck(host, withEdits(input, pending.edited), pending.prepared, answer);
-  conclude(sandbox, host, input, finished, test, pending.edited !== undefined);
-}
-
-function metadataText({ pm }: Sandbox): string | undefined {
-  return pm.request.headers.all().find(({ key }) => key === METADATA_HEADER)?.value ?? undefined;
-}
-
-function inputOf(sandbox: Sandbox): CheckInput & { api: CollectionMetadata } {
-  const api = storedJson<CollectionMetadata>(sandbox, COLLECTION_VARIABLE) as CollectionMetadata;
-  const { operation, check } = JSON.parse(metadataText(sandbox) ?? '') as ItemMetadata;
-  if (!api.specs[check.scenario]) throw new Error('The request is from another collection.');
-  const known = memory.operation?.name === operation.name ? memory.operation.known : newOperationState();
-  return { api, operation, check, known };
-}
-
-/** An edited request is another call than its neighbours, so it makes its own controls. */
-function withEdits(input: CheckInput, edited: CheckInput['operation'] | undefined): CheckInput {
-  return edited
-    ? { ...input, operation: edited, known: { ...newOperationState(), accepted: input.known.accepted } }
-    : input;
-}
-
-/** Announces the result, if the check was selected, and remembers what it showed. */
-function conclude(
-  sandbox: Sandbox,
-  host: Host,
-  input: CheckInput & { api: CollectionMetadata },
-  finished: Finished | undefined,
-  test: Test,
-  isEdited: boolean,
-): void {
-  const { api, operation, check } = input;
-  if (finished) {
-    const known = isEdited ? { ...input.known, accepted: finished.known.accepted } : finished.known;
-    memory.operation = { name: operation.name, known };
-    if (finished.result.verdict !== 'skipped') memory.judged = true;
-    if (host.runner) tellRunner(sandbox, { kind: 'result', result: finished.result });
-    else announce(sandbox, finished.result, test);
-  }
-  // Newman would call a run with no verdict a success.
-  if (!memory.judged && !host.runner && String(api.last) === String([operation.name, check.scenario])) {
+  const { turns } = memory;
+  if (turns && !turns.isDone && turns.item === pm.info.requestId) return;
+  if (turns && !turns.isDone) {
     failAloud(
-      sandbox.pm.test,
-      'the whole run',
-      'Nothing was judged: every check was skipped or left out.',
-      'Check the waivers and the scenarios variable.',
+      pm.test,
+      'the request before this one',
+      'Nothing was judged: its test script is lost, or did not finish.',
+    );
+    warnOfLeftovers(sandbox);
+  }
+  memory.turns = undefined;
+  takeTokensBack(sandbox);
+  if (!checkText(sandbox)) lendTokens(sandbox, memory.run);
+}
+
+/** Starts the request's check, or goes on with it. */
+export function prepare(sandbox: Sandbox, operation: OperationMetadata): void {
+  if (memory.turns) memory.turns.beforeRequest(sandbox);
+  else if (checkText(sandbox)) {
+    const turns = new Turns(sandbox);
+    memory.turns = turns;
+    turns.start(() =>
+      runItem(turns, operation).catch(() => {
+        const { pm } = turns.sandbox;
+        const problem = `Not sent: the collection's ${COLLECTION_VARIABLE} variable or this request's ${METADATA_HEADER} header is lost or damaged.`;
+        failAloud(pm.test, pm.info.requestName, problem);
+      }),
     );
   }
 }
 
-function announce(
-  { pm }: Sandbox,
-  { scenario, verdict, reason, unconfirmed, mayHaveChanged }: CheckResult,
-  test: Test,
-): void {
-  const changed = mayHaveChanged ? ` ${mayHaveChanged}` : '';
-  if (verdict === 'skipped') pm.test.skip(`${scenario}: skipped. ${reason}${changed}`);
-  else if (verdict === 'pass')
-    test(`. ${reason}${unconfirmed.map((note) => ` Unconfirmed: ${note}`).join('')}${changed}`, () => {});
-  else test('', throwing(verdict === 'fail' ? 'Fail' : 'Inconclusive', reason + changed));
+/** Hands the answer to the check, which judges it or has the request sent once more, as its next call. */
+export function judge(sandbox: Sandbox, test: Test): void {
+  if (memory.turns?.afterRequest(sandbox, test)) return;
+  failAloud(
+    test,
+    '',
+    `Nothing was judged: this request's ${METADATA_HEADER} header or its folder's pre-request script is lost.`,
+  );
 }
 
-function failAloud(test: Test, name: string, problem: string, remedy = REGENERATE): void {
-  test(name, throwing('Inconclusive', `${problem} ${remedy}`));
+function checkText({ pm }: Sandbox): string | undefined {
+  return pm.request.headers.all().find(({ key }) => key === METADATA_HEADER)?.value ?? undefined;
 }
 
-function throwing(name: string, message: string): () => never {
-  return () => {
-    throw Object.assign(new Error(message), { name });
-  };
-}
-
-function warnOfUnknownVariables({ pm, console }: Sandbox, { specs }: CollectionMetadata): void {
-  const identities = [VALID, ...Object.values(specs).flatMap(({ token }) => token?.identity ?? [])];
-  for (const name of unknownIdentityVariables(Object.keys(pm.environment.toObject()), identities)) {
-    console.warn(`The variable ${name} is unknown. Check its spelling.`);
+async function runItem(turns: Turns, operation: OperationMetadata): Promise<void> {
+  const { api, scenarios, runner } = memory.collection ?? (await openCollection(turns));
+  const check: CheckMetadata = JSON.parse(checkText(turns.sandbox) ?? '');
+  const scenario = scenarios.find(({ id }) => id === check.scenario);
+  if (!scenario) throw new Error('The request is from another collection.');
+  const planned = { api, operation, scenario, check };
+  const host = hostOf(turns, runner);
+  let result: CheckResult | undefined;
+  try {
+    if (unknownScenario(host.settings.scenarios, api.scenarios) !== undefined)
+      notSent(
+        'wrong:scenarios',
+        'the scenarios variable names an unknown scenario',
+        `This collection has ${api.scenarios.join(', ')}.`,
+      );
+    if (isSelected(check, host.settings.scenarios))
+      result = await runCheck(
+        host,
+        runner ? planned : withEdits(turns.sandbox, planned, host),
+        knownOf(turns.sandbox, operation),
+      );
+  } catch (thrown) {
+    result = resultOf(planned, judgementOf(thrown));
+    host.announce?.(result);
+  }
+  if (runner) return result && tellRunner(turns.sandbox, { kind: 'result', result });
+  warnOfLeftovers(turns.sandbox);
+  if (result && result.verdict !== 'skipped') memory.judged = true;
+  // Newman would call a run with no verdict a success.
+  if (!memory.judged && String(api.last) === String([operation.name, check.scenario])) {
+    const problem = 'Nothing was judged: every check was skipped or left out.';
+    failAloud(turns.sandbox.pm.test, 'the whole run', problem, 'Check the waivers and the scenarios variable.');
   }
 }
 
-/** Makes Newman send this request. A held write is released last, so a failure here lets nothing out. */
-function replaceRequest({ pm: { request } }: Sandbox, { url, headers, body }: OutgoingRequest): void {
-  request.headers.remove(({ key, disabled }) => !disabled && key !== HOLD_HEADER);
-  for (const [key, value] of headers) request.headers.add({ key, value });
-  request.url.update(url);
-  if (body !== undefined) request.body?.update({ mode: 'raw', raw: body });
-  request.headers.remove(({ key }) => key === HOLD_HEADER);
+async function openCollection(turns: Turns): Promise<NonNullable<Memory['collection']>> {
+  const { sandbox } = turns;
+  const api = storedJson<CollectionMetadata>(sandbox, COLLECTION_VARIABLE) as CollectionMetadata;
+  const runner = storedJson<RunnerMetadata>(sandbox, RUNNER_VARIABLE);
+  const scenarios = scenariosIn(Object.values(SCENARIO_FILES), api);
+  if (!runner) {
+    const identities = scenarios.flatMap(({ caller, identities = [] }) => [caller.identity, ...identities]);
+    for (const name of unknownIdentityVariables(Object.keys(sandbox.pm.environment.toObject()), identities))
+      sandbox.console.warn(`The variable ${name} is unknown. Check its spelling.`);
+    // Postman's Send gives a request no second turn. A check must not start what it could not finish, or clean up.
+    sandbox.console.log('A check takes several calls. In Postman, use Run: Send sends nothing.');
+    await turns.take();
+  }
+  memory.collection = { api, scenarios, runner };
+  return memory.collection;
 }
 
-/** The sandbox would end a script between two awaits if no timer were pending. */
-function untilDone({ setTimeout, clearTimeout }: Sandbox, work: () => Promise<void>): void {
-  const alive = setTimeout(() => {}, 2 ** 30);
-  const end = (): void => clearTimeout(alive);
-  work().then(end, end);
+function hostOf(turns: Turns, runner: RunnerMetadata | undefined): Host {
+  const host = postmanHost(turns, memory.run, runner);
+  if (runner) return Object.assign(host, { emit: (event) => tellRunner(turns.sandbox, event) } satisfies Partial<Host>);
+  return Object.assign(host, {
+    emit(event) {
+      if (event.kind === 'left') memory.left.set(event.leftover.resource, event.leftover.reason);
+      else if (event.kind === 'removed') memory.left.delete(event.resource);
+    },
+    announce(result) {
+      announce(turns.sandbox, result, turns.test);
+      // With --bail, this is the run's last script.
+      if (/^(fail|inconclusive)$/.test(result.verdict) && memory.left.size > 0)
+        turns.sandbox.console.log(
+          `Test data, which stays if the run stops here: ${[...memory.left.keys()].join(', ')}`,
+        );
+    },
+  } satisfies Partial<Host>);
+}
+
+function warnOfLeftovers({ console }: Sandbox): void {
+  for (const [resource, reason] of memory.left) console.warn(`Left behind: ${resource}. ${reason}`);
+  memory.left.clear();
+}
+
+function knownOf({ pm }: Sandbox, operation: OperationMetadata): OperationState {
+  const name = `${pm.info.iteration} ${operation.name}`;
+  if (memory.operation?.name !== name) memory.operation = { name, known: newOperationState() };
+  return memory.operation.known;
+}
+
+/** An edited request is a check with values of its own. */
+function withEdits({ pm }: Sandbox, planned: PlannedCheck, { settings }: Host): PlannedCheck {
+  const { api, scenario, check } = planned;
+  const operation = editedOperation(
+    pm.request,
+    api,
+    check.operation ?? planned.operation,
+    scenario.caller,
+    settings.writes,
+  );
+  return operation ? { ...planned, check: { ...check, operation } } : planned;
 }

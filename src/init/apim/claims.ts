@@ -1,4 +1,4 @@
-import { isPentestRole } from '../../engine/prepare/claims.ts';
+import { isPentestRole } from '../../engine/identity/claims.ts';
 import { distinct } from '../../text/lists.ts';
 import { wordsOf } from '../../text/words.ts';
 import { type Element, elementsAt } from './element.ts';

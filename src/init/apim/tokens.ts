@@ -1,7 +1,7 @@
 import type { Config, OperationConfig } from '../../config/schema.ts';
 import type { Operation } from '../../description/api.ts';
-import { isPentestRole } from '../../engine/prepare/claims.ts';
-import { catalogue } from '../../scenarios/catalogue.ts';
+import { isPentestRole } from '../../engine/identity/claims.ts';
+import { catalogue } from '../../plan/catalogue.ts';
 import { distinct } from '../../text/lists.ts';
 import { roleClaimOf } from './claims.ts';
 import { LOOSE_TEXT } from './directives.ts';
@@ -17,8 +17,8 @@ interface TokenSettings extends Pick<Config, 'roles' | 'expect'> {
 }
 
 /** The scenarios that the gateway's token check refuses. */
-const TOKEN_SCENARIOS = catalogue([])
-  .filter(({ spec }) => spec.layer === 'gateway' && spec.credential === 'right')
+const TOKEN_SCENARIOS = catalogue()
+  .filter(({ layer, caller, expect }) => layer === 'gateway' && caller.credential === 'right' && Array.isArray(expect))
   .map(({ id }) => id);
 
 export function tokenSettings(chains: PolicyChain[], path: string, notes: Notes): TokenSettings {

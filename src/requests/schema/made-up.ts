@@ -46,6 +46,11 @@ export function madeUpValue(api: Api, shape: Shape, name: string, example?: Json
   return known.get(name);
 }
 
+/** Whether a made-up value is only a guess at what such an id looks like, since its schema takes any text. */
+export function isShapeless(api: Api, declared: Shape, madeUp: Json | undefined): boolean {
+  return madeUp === DIGITS && patternsOf(likelyShape(api, declared)).length === 0;
+}
+
 function makeUp(api: Api, declared: Shape, name: string, inList: boolean): Json | undefined {
   if (isListed(api, declared)) return undefined;
   const shape = likelyShape(api, declared);

@@ -1,6 +1,5 @@
 import type { Operation } from '../../description/api.ts';
 import type { Field } from '../../engine/metadata.ts';
-import type { RequestParts } from '../../engine/prepare/forms.ts';
 import { isObject, type Json } from '../../text/json.ts';
 import type { Chosen } from '../parameters.ts';
 import { encodeLiteral, encodeTemplate } from '../path.ts';
@@ -9,26 +8,24 @@ import { syntaxOf } from './media.ts';
 import { formFields, formOf, pathText, queryName, simpleText } from './styles.ts';
 import { headerText, jsonText, percent, scalarText } from './text.ts';
 
-/** The parameters as they go on the wire. */
+/** A path parameter as it goes on the wire. A segment of dots would address the parent. */
+export function pathValue(entry: Chosen): string {
+  const text = pathText(entry.parameter, content(entry));
+  return restoreVariables(text.replace(/(?<=^|\/)\.\.?(?=\/|$)/g, (dots) => '%2E'.repeat(dots.length)));
+}
+
+/** The other parameters as they go on the wire. */
 export function encodeParameters(
   operation: Operation,
-  pathNames: string[],
   chosen: Chosen[],
   altered: (entry: Chosen, problem: string) => void = () => {},
-): RequestParts {
+): { query: Field[]; headers: Field[] } {
   const placed = (...places: string[]): Chosen[] => chosen.filter(({ parameter }) => places.includes(parameter.in));
   const listed = (entry: Chosen, fields: Field[]): Field[] => {
     if (!entry.disabled) return fields;
     const shown = fields.length > 0 ? fields : [{ name: queryName(entry.parameter.name), value: '' }];
     return shown.map((field) => ({ ...field, disabled: true }));
   };
-  const values = pathNames.map((name) => {
-    const entry = placed('path').find(({ parameter }) => parameter.name === name);
-    // A segment of dots would address the parent.
-    const text = entry ? pathText(entry.parameter, content(entry)) : percent(name);
-    return restoreVariables(text.replace(/(?<=^|\/)\.\.?(?=\/|$)/g, (dots) => '%2E'.repeat(dots.length)));
-  });
-
   const keyed = keyFields(operation, chosen);
   const query = placed('query', 'querystring')
     .flatMap((entry) => listed(entry, queryFields(entry)))
@@ -40,7 +37,7 @@ export function encodeParameters(
     return { name: entry.parameter.name, value, disabled: entry.disabled };
   });
   const cookies = placed('cookie').flatMap((entry) => listed(entry, cookieFields(entry)));
-  return { values, query: restored([...keyed, ...query]), headers: restored(withCookies(headers, cookies)) };
+  return { query: restored([...keyed, ...query]), headers: restored(withCookies(headers, cookies)) };
 }
 
 function restored(fields: Field[]): Field[] {

@@ -1,0 +1,139 @@
+import { hasSign, refusesKey } from '../answers/obstacles.ts';
+import { isLetIn, isRefusal, rejectsBody, wireStatus } from '../answers/status.ts';
+import { hasOwnWording, holdsMessage, layoutOf, passesThrough } from '../answers/wording.ts';
+import { type Answer, type Call, isOnOwnRecords } from '../draft.ts';
+import { fail, type Judgement, meaning, pass } from '../judgement.ts';
+import type { Probe } from '../probe.ts';
+import {
+  anonymous,
+  canCallDirectly,
+  direct,
+  fromBackend,
+  inGatewaysWords,
+  isBackendsAnswer,
+  type Subject,
+  tokenless,
+  validDirect,
+} from './controls.ts';
+import { isGatewayAgain } from './in-the-way.ts';
+
+// Is a refusal the gateway's? A backend that checks the key or the token again hides a gateway that does not.
+
+/** Who refused. `alike` is a refusal that either layer could have written. */
+type Author = 'gateway' | 'backend' | 'alike' | 'unknown';
+
+const BACKEND_ALONE = "The backend's own check is all that stops such a call.";
+/** Headers that either layer may write in the same way. */
+const COMMON_HEADER =
+  /^(date|content-.*|connection|keep-alive|transfer-encoding|vary|etag|expires|pragma|cache-control|www-authenticate|strict-transport-security|x-(frame|content-type)-options|x-xss-protection|referrer-policy|access-control-.*)$/i;
+
+export async function confirmGatewayRefused(
+  probe: Probe,
+  call: Call,
+  { subject, remedy }: Subject,
+): Promise<Judgement> {
+  const { api, known, check } = probe;
+  const { answer, draft } = call;
+  const isAboutKey = draft.caller.credential !== 'right';
+  // A config that expects 403 for a token may mean that only the backend checks roles.
+  const mayBeByDesign =
+    !isAboutKey && check.configured === true && (answer.status === 403 || answer.statusOnWire !== undefined);
+  if (!isAboutKey && api.message !== undefined && !holdsMessage(answer.body, api.message)) {
+    // It is by design where the gateway has its message for a missing token, under another status.
+    const other = mayBeByDesign ? (await tokenless(probe, draft, 'gateway'))?.answer : undefined;
+    if (!mayBeByDesign || other?.status === answer.status) {
+      const title = `The refusal of ${subject} lacks the gateway's message, so the gateway seems to have let it through.`;
+      return meaning(
+        BACKEND_ALONE,
+        fail('let-through:message', title, 'gateway', `${remedy} Check the config's gateway.message too.`),
+      );
+    }
+  }
+
+  const author = hasSign(answer, 'passedOn', api.vendor) ? 'backend' : await authorOf(probe, call);
+  const inOwnWords = isAboutKey
+    ? refusesKey(answer, api.vendor)
+    : hasSign(answer, 'badToken', api.vendor) ||
+      inGatewaysWords(
+        probe,
+        answer,
+        Object.values(known.gatewaySays).map(({ body }) => body),
+      );
+  if (author === 'gateway' || (author === 'unknown' && inOwnWords)) {
+    known.gatewaySays[isAboutKey ? 'key' : 'token'] ??= answer;
+    return pass(`The gateway refused ${subject} (${wireStatus(answer)}).`);
+  }
+  if (author === 'backend' && !mayBeByDesign) {
+    const title = `The gateway let through ${subject}: the refusal is the backend's.`;
+    return meaning(BACKEND_ALONE, fail('let-through:backend-refused', title, 'gateway', remedy));
+  }
+  if (author === 'unknown' && known.gatewayMaySay.length < 2) known.gatewayMaySay.push(answer);
+  const words = isAboutKey ? 'gateway.vendor' : 'gateway.message';
+  const way =
+    author !== 'unknown'
+      ? "The backend gives the same answer: see the gateway's log."
+      : canCallDirectly(probe)
+        ? `The direct call for comparison failed, or could not tell. Set the config's ${words}.`
+        : `Set backend_key, or the config's ${words}.`;
+  return pass(
+    `The API refused ${subject} (${wireStatus(answer)}).`,
+    `The refusal was not shown to be the gateway's. ${way}`,
+  );
+}
+
+/** Sends the same key and token straight to the backend. If that answers otherwise, the refusal was the gateway's. */
+async function authorOf(probe: Probe, call: Call): Promise<Author> {
+  const { operation } = probe;
+  const directCall = fromBackend(await direct(probe, call.draft));
+  if (!directCall) return 'unknown';
+  if (isLetIn(directCall, operation)) return (await provesAccess(probe, call, directCall)) ? 'gateway' : 'unknown';
+  if (!isLetIn(await validDirect(probe, call.draft), operation) || (await isGatewayAgain(probe, call.draft)))
+    return 'unknown';
+  if (directCall.answer.status === call.answer.status && (await keepsBackendsHeaders(probe, call, directCall.answer)))
+    return 'backend';
+  if (!(await isBackendsAnswer(probe, call, directCall))) return 'gateway';
+  return (await gatewayWritesOtherwise(probe, call)) ? 'backend' : 'alike';
+}
+
+/**
+ * Whether a direct call that was let in was really asked for its credentials. Some backends parse a body first and
+ * answer 422 to anyone, and a wrong path answers 404 to anyone.
+ */
+export async function provesAccess(probe: Probe, { draft }: Call, { answer, draft: sent }: Call): Promise<boolean> {
+  const parsedFirst = sent.body === 'unparsable' && draft.body !== 'unparsable' && rejectsBody(answer);
+  if (parsedFirst && draft.body !== 'example' && !isOnOwnRecords(draft)) return false;
+  if (!parsedFirst && (answer.status !== 404 || draft.caller.target === 'backend')) return true;
+  const anyones = await anonymous(probe, sent, 'backend');
+  return anyones !== undefined && isRefusal(anyones.answer);
+}
+
+async function gatewaysOwnRefusal(probe: Probe, { draft }: Call): Promise<Answer | undefined> {
+  const { key, token } = probe.known.gatewaySays;
+  return key ?? token ?? (await anonymous(probe, draft, 'gateway'))?.answer;
+}
+
+/** A gateway that puts the backend's refusals in its own words still passes on the backend's headers, which its own refusals lack. */
+async function keepsBackendsHeaders(probe: Probe, call: Call, backends: Answer): Promise<boolean> {
+  const linesOf = ({ headers }: Answer): string[] =>
+    headers
+      .filter(([name]) => !COMMON_HEADER.test(name))
+      .map(([name, value]) => `${name}: ${value.replace(/[\w-]*\d[\w-]*/g, '#')}`.toLowerCase());
+  const shared = linesOf(call.answer).filter((line) => linesOf(backends).includes(line));
+  const own = shared.length > 0 ? await gatewaysOwnRefusal(probe, call) : undefined;
+  return own !== undefined && isRefusal(own) && shared.some((line) => !linesOf(own).includes(line));
+}
+
+/** Two layers may simply word their refusals alike. That is ruled out where the gateway is known to sound different. */
+async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean> {
+  const { api, known } = probe;
+  const { answer, draft } = call;
+  const isAboutToken = draft.caller.credential === 'right';
+  const { token } = known.gatewaySays;
+  if (isAboutToken && token)
+    return token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
+  // A bare "Forbidden" is all that some gateways say, and many backends too.
+  if (!hasOwnWording(answer.body)) return false;
+  if (isAboutToken && api.vendor && answer.status === 403 && !hasSign(answer, 'badToken', api.vendor)) return true;
+  const own = await gatewaysOwnRefusal(probe, call);
+  return own !== undefined && layoutOf(own.body) !== layoutOf(answer.body);
+}

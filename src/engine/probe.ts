@@ -1,0 +1,106 @@
+import { isRedirect, rejectsBody, withOutcome } from './answers/status.ts';
+import { type Call, type Draft, isOnOwnRecords, type OutgoingRequest, type OwnRecord } from './draft.ts';
+import type { Host } from './host.ts';
+import { headersOf, type Identity, identityFor, identityOf } from './identity/identities.ts';
+import { usesLogin } from './identity/sign-in.ts';
+import { notSent } from './judgement.ts';
+import type { ApiMetadata, CheckMetadata, Expectation, OperationMetadata } from './metadata.ts';
+import { objectionTo, type Rule } from './safety.ts';
+import { waiverAmong } from './selection.ts';
+import type { OperationState } from './state.ts';
+import { compose } from './wire/compose.ts';
+import { newTag } from './wire/fill.ts';
+import { send } from './wire/send.ts';
+
+// All that a scenario may do: ask the gate about a request, send it, and remember what it showed.
+
+/** A check in progress. */
+export interface Probe {
+  readonly host: Host;
+  readonly api: ApiMetadata;
+  readonly operation: OperationMetadata;
+  readonly check: CheckMetadata & { expect: Expectation };
+  /** What the operation's checks have shown so far. */
+  readonly known: OperationState;
+  readonly log: CheckLog;
+}
+
+/** What a check has done. */
+export interface CheckLog {
+  /** The calls for the report: the check's own, and the controls that it made or took over from earlier checks. */
+  calls: Call[];
+  own?: Call;
+  last?: Call;
+  /** The controls that hold for this check alone, by name. */
+  controls: OperationState['controls'];
+  /** What it created, and must remove. */
+  records: OwnRecord[];
+  /** The unique tags of all that it wrote. */
+  tags: string[];
+  /** For each write: finds out what it did. It does so once, however often it is called. */
+  aftermaths: Map<Call, () => Promise<OwnRecord | undefined>>;
+  /** A list as it was after that many writes. */
+  listed?: { writes: number; text: string };
+  mayHaveChanged?: string;
+}
+
+export function newLog(): CheckLog {
+  return { calls: [], controls: {}, records: [], tags: [], aftermaths: new Map() };
+}
+
+/** The purpose of a check's own request. */
+export const OWN_REQUEST = "One of the check's own requests";
+
+export function isToOperation(operation: OperationMetadata, { endpoint }: Draft): boolean {
+  return endpoint.method === operation.method && endpoint.path === operation.path;
+}
+
+/** The rule that would keep a draft from being sent, if any. */
+export function objection(probe: Probe, draft: Draft, request?: OutgoingRequest): Rule | undefined {
+  const { host, api, operation, known } = probe;
+  // What an earlier write that was meant to change nothing showed says nothing of one to the run's own records.
+  const isLikeEarlier = isToOperation(operation, draft) && !isOnOwnRecords(draft);
+  return objectionTo({
+    request: request ?? compose(host, api, draft, [], ''),
+    draft,
+    writes: host.settings.writes,
+    isWaived: waiverAmong(draft.endpoint.write?.waivers, host) !== undefined,
+    accepted: isLikeEarlier ? known.accepted : undefined,
+    parser: isLikeEarlier ? known.parser : undefined,
+  });
+}
+
+/** Sends a draft, if the gate lets it out. A call with a purpose stands in the check's result. */
+export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, tag = newTag(probe.host)): Promise<Call> {
+  const { host, api, known, log } = probe;
+  const { caller, endpoint } = draft;
+  const sendAs = async (identity: Identity | undefined): Promise<Call> => {
+    const request = compose(host, api, draft, identity ? headersOf(api.token, identity, caller.tamper) : [], tag);
+    const rule = objection(probe, draft, request);
+    if (rule) notSent(rule.name, rule.because, 'See the manual on safety.');
+    const repeatable = !endpoint.write || draft.body === 'unparsable';
+    const answer = await send(host, request, { repeatable, isChecksOwn: purpose === OWN_REQUEST });
+    return { draft, request, answer: withOutcome(answer), tag, purpose };
+  };
+  const identity = await identityFor(probe, caller, endpoint);
+  let call = await sendAs(identity);
+  if (identity && hasSessionEnded(probe, identity, call))
+    call = await sendAs(await identityOf(probe, identity.name, identity.token));
+
+  if (draft.body === 'unparsable' && rejectsBody(call.answer)) known.parser ??= 'strict';
+  if (purpose) log.calls.push(call);
+  if (purpose === OWN_REQUEST) log.own = call;
+  log.last = call;
+  return call;
+}
+
+/** A session has no expiry to read. It has ended when a token that was let in before is no longer known. */
+function hasSessionEnded({ host, check }: Probe, { name, token }: Identity, { draft, answer }: Call): boolean {
+  const { usedTokens } = host.state;
+  const { target, credential, tamper } = draft.caller;
+  if (target !== 'gateway' || credential !== 'right' || tamper || draft.isTrial) return false;
+  const isUnknown = answer.status === 401 || (isRedirect(answer) && /log-?in|sign-?in/i.test(String(answer.headers)));
+  if (!isUnknown && answer.status > 0) usedTokens.add(token);
+  const mayBeDue = draft.standing !== 'allowed' && String(check.expect).includes('401');
+  return isUnknown && !mayBeDue && usesLogin(name, host.variable) && usedTokens.has(token);
+}

@@ -1,0 +1,219 @@
+import { headerOf } from '../../result/headers.ts';
+import type { Json } from '../../text/json.ts';
+import {
+  addressCandidates,
+  type Created,
+  identityIn,
+  isSomeoneElses,
+  readShowsRecord,
+  twinShows,
+  unreadableId,
+} from '../answers/creation.ts';
+import { identityOf, showsTag } from '../answers/ids.ts';
+import { isSuccess, isUnclear } from '../answers/status.ts';
+import { type Call, type Id, type OwnRecord, VALID } from '../draft.ts';
+import { unlessHalted } from '../judgement.ts';
+import type { Resource } from '../metadata.ts';
+import { type Probe, sendDraft } from '../probe.ts';
+import { addressAt, addressOf, noteChange, noteLeft, track } from './leftovers.ts';
+import { eventually, patienceAfter, read, readList, stateOf, type Viewer } from './reading.ts';
+
+// After a create: finds the record, and takes it as the run's own only if it is new and its address is shown to be its
+// own. A create may return a record that existed, whatever its status, and a path may take a name where we see an id.
+
+interface Located {
+  record: OwnRecord;
+  /** The record's own id, which a rename does not change. */
+  id: string;
+  showsTag: boolean;
+}
+
+export function parentsOf({ draft }: Pick<Call, 'draft'>, resource: Resource): Id[] {
+  return resource.newName ? draft.path.slice(0, -1) : draft.path;
+}
+
+/** What finds a record whose id is not known. */
+export function taggedAddress(probe: Probe, { draft, tag }: Pick<Call, 'draft' | 'tag'>): string {
+  return `${addressAt(probe, draft.endpoint, draft.path, draft.valuesOf ?? draft.caller.identity)}/? (tag ${tag})`;
+}
+
+/** Those who may see what a call created: its caller, the user in whose records it worked, and the authorised caller. */
+export function viewersOf({ draft }: Pick<Call, 'draft'>): (Viewer & { references: Id[] })[] {
+  const { caller, standing, path, ids, valuesOf } = draft;
+  const references = ids.filter((id) => id !== undefined);
+  const others = [...path, ...references].flatMap(({ record }) => record?.viewer ?? []);
+  const names = [
+    ...(standing === 'allowed' || caller.identity.startsWith('role_') ? [caller.identity] : []),
+    ...others,
+    valuesOf ?? VALID,
+    VALID,
+  ];
+  return [...new Set(names)].map((viewer) => ({ viewer, valuesOf: valuesOf ?? caller.identity, references }));
+}
+
+/** Tracks what a create made. `before` has the ids that the list held. What cannot be shown to be new is left, and listed. */
+export async function adopt(
+  probe: Probe,
+  call: Call,
+  resource: Resource,
+  before?: string[],
+): Promise<OwnRecord | undefined> {
+  const { answer, draft } = call;
+  const state = stateOf(probe, resource);
+  const isServed = answer.status > 0 && answer.status < 400;
+  // A refusal that still acts is looked for too, where a read-back is known to show a new record.
+  const isRefused = !isServed && !isUnclear(answer);
+  if (isRefused && !(draft.standing !== 'allowed' || answer.status === 403 || answer.status === 404)) return undefined;
+  if (isRefused && !state.listsNew && !resource.newName) return undefined;
+  if (isRefused && !resource.newName && !showsTag(await listText(probe, call, resource), call.tag)) return undefined;
+  const found = await eventually(
+    probe,
+    resource,
+    () => locate(probe, call, resource),
+    isServed && (resource.read ?? resource.list) ? patienceAfter(answer) : 0,
+  );
+  if (!found && !isServed && (isRefused || state.listsNew || resource.newName)) return undefined;
+  const existed = found !== undefined && before?.includes(found.id) === true;
+  if (found && !existed && (await isNew(probe, call, found, before))) return track(probe, found.record);
+
+  if (isServed && draft.body === 'valid' && draft.standing === 'allowed') state.closed = true;
+  if (found?.showsTag) noteChange(probe, 'A create may have overwritten a record that existed');
+  if (existed || (!found && isServed && isSomeoneElses(answer.body, createdBy(call)))) return undefined;
+  const reason = isServed
+    ? 'Nothing showed that it was new, and at which address, so it was not removed.'
+    : 'Its creation got no clear answer, so it may exist.';
+  const id = isServed ? addressCandidates(resource, createdBy(call))[0] : undefined;
+  const address = found
+    ? `${addressOf(probe, found.record)} (tag ${call.tag})`
+    : taggedAddress(probe, call).replace('/?', `/${id ?? '?'}`);
+  noteLeft(probe, address, reason);
+  return undefined;
+}
+
+/** The list since the last write, once any lag has passed. One reading serves all the refused creates before it. */
+async function listText(probe: Probe, call: Call, resource: Resource): Promise<string> {
+  const { log } = probe;
+  if (log.listed?.writes !== log.tags.length) {
+    let text = '';
+    await eventually(probe, resource, async () => {
+      text = '';
+      for (const viewer of viewersOf(call))
+        text += JSON.stringify((await readList(probe, resource.list, call.draft.path, viewer, () => false))?.entries);
+      return undefined;
+    });
+    log.listed = { writes: log.tags.length, text };
+  }
+  return log.listed.text;
+}
+
+function createdBy({ answer, request, tag, draft }: Call): Created {
+  return { answer, sent: request.body, tag, tagged: draft.endpoint.write?.tagged ?? [] };
+}
+
+async function locate(probe: Probe, call: Call, resource: Resource): Promise<Located | undefined> {
+  for (const viewer of viewersOf(call)) {
+    const found = await locateAs(probe, call, resource, viewer);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+async function locateAs(
+  probe: Probe,
+  call: Call,
+  resource: Resource,
+  viewer: ReturnType<typeof viewersOf>[0],
+): Promise<Located | undefined> {
+  const { draft, tag, answer } = call;
+  const created = createdBy(call);
+  const parents = parentsOf(call, resource);
+  const name = resource.newName ? draft.path.at(-1)?.value : undefined;
+  const pathTo = (value: string): Id[] => [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }];
+  const located = (value: string, text: string, etag?: string): Located => ({
+    record: {
+      ...viewer,
+      valuesOf: viewer.valuesOf ?? viewer.viewer,
+      resource,
+      path: pathTo(value),
+      creator: draft.caller.identity,
+      tag,
+      tagged: created.tagged,
+      etag,
+    },
+    id: identityIn(text, resource) ?? value,
+    showsTag: showsTag(text, tag),
+  });
+  const tried = new Set<string>();
+  const byRead = async (entry?: Json): Promise<Located | undefined> => {
+    for (const value of name ? [name] : addressCandidates(resource, created, entry).slice(0, 4)) {
+      const shown =
+        resource.read && !tried.has(value) ? await read(probe, resource.read, pathTo(value), viewer) : undefined;
+      tried.add(value);
+      if (shown && (name ? isSuccess(shown) : readShowsRecord(shown, value, resource, created)))
+        return located(value, shown.body, headerOf(shown, 'etag'));
+    }
+    return undefined;
+  };
+
+  const direct = await byRead();
+  if (direct) return direct;
+  const hasTag = (entry: Json): boolean => showsTag(JSON.stringify(entry), tag);
+  const entries = (await readList(probe, resource.list, parents, viewer, (all) => all.some(hasTag)))?.entries;
+  const entry = entries?.find(hasTag);
+  if (resource.read) return entry === undefined ? undefined : byRead(entry);
+  // With 202, an id in the answer may be a job's.
+  if (entry === undefined && (answer.status === 202 || !isSuccess(answer))) return undefined;
+  const text = entry === undefined ? answer.body : JSON.stringify(entry);
+  const others = entries?.filter((one) => one !== entry && identityOf(one, resource.id) !== identityIn(text, resource));
+  const value = name ?? unreadableId(resource, created, entry, others ?? []);
+  return value === undefined ? undefined : located(value, text);
+}
+
+/** A second create, with a new tag, shows whether the first made a record or was handed one. It is sent once for a resource. */
+async function isNew(probe: Probe, call: Call, first: Located, before: string[] | undefined): Promise<boolean> {
+  const { resource } = first.record;
+  const state = stateOf(probe, resource);
+  const isUsual = call.draft.body === 'valid';
+  if (resource.newName || (state.makesNew && (isUsual || first.showsTag))) return true;
+  // A create that was not served is not sent again. Its record is new if the list did not hold it before.
+  if (!isSuccess(call.answer)) return before !== undefined && first.showsTag;
+
+  const twin = await unlessHalted(() => sendDraft(probe, call.draft));
+  if (!twin) return false;
+  probe.log.tags.push(twin.tag);
+  const mayExist = isSuccess(twin.answer) || isUnclear(twin.answer);
+  const second = mayExist
+    ? await eventually(
+        probe,
+        resource,
+        () => locate(probe, twin, resource),
+        isSuccess(twin.answer) ? patienceAfter(twin.answer) : 0,
+      )
+    : undefined;
+  const isAnother =
+    second !== undefined &&
+    second.id !== first.id &&
+    !before?.includes(second.id) &&
+    (await isStillThere(probe, first));
+  if (isAnother) track(probe, second.record);
+  else if (mayExist && !second)
+    noteLeft(probe, taggedAddress(probe, twin), 'A second create, sent as a control, may have made it.');
+  const shown = twinShows(call.answer, twin.answer, isAnother);
+  if (shown === 'always-new' && isUsual) state.makesNew = true;
+  return shown !== 'unproven';
+}
+
+/** An upsert that renames its record gives two addresses as well, but the first is then gone. */
+async function isStillThere(probe: Probe, { record }: Located): Promise<boolean> {
+  const { resource, path, tag } = record;
+  if (!showsTag(path.at(-1)?.value ?? '', tag)) return true;
+  if (resource.read) return showsTag((await read(probe, resource.read, path, record))?.body ?? '', tag);
+  return !resource.list || (await isListed(probe, record));
+}
+
+/** Whether a record's list shows its tag. */
+export async function isListed(probe: Probe, record: OwnRecord): Promise<boolean> {
+  const hasTag = (entries: Json[] = []): boolean =>
+    entries.some((entry) => showsTag(JSON.stringify(entry), record.tag));
+  return hasTag((await readList(probe, record.resource.list, record.path.slice(0, -1), record, hasTag))?.entries);
+}

@@ -1,0 +1,190 @@
+import type { Json } from '../../text/json.ts';
+import { fieldOf, isSameValue } from '../answers/comparison.ts';
+import { isRefusal } from '../answers/status.ts';
+import { atGateway, type Draft, type Id, type OwnRecord, VALID } from '../draft.ts';
+import { unlessHalted } from '../judgement.ts';
+import type { Endpoint, IdSlot, JsonFields, Resource } from '../metadata.ts';
+import { objection, type Probe } from '../probe.ts';
+import { fillText } from '../wire/fill.ts';
+import { decoded } from '../wire/url.ts';
+import { describedId, findIds, identifiersOf } from './finding.ts';
+import { madeUpId } from './made-up.ts';
+import { readList, stateOf } from './reading.ts';
+import { isRemovable } from './removal.ts';
+import { madeBy, perform } from './writing.ts';
+
+// Creates the run's own records, with the parents and the references that they need.
+
+/** Stands for a record that is yet to be created, to ask the gate beforehand. */
+export function plannedId(slot: IdSlot): Id {
+  const canCreate = slot.resource?.create !== undefined && slot.part !== 'scope';
+  if (canCreate) return { value: '1', origin: 'own', slot };
+  return slot.in === 'path' || slot.part || !slot.absent
+    ? describedId(slot)
+    : { value: slot.absent, origin: 'made-up', slot };
+}
+
+/** Ids for a path, of records made for this check. The config's ids serve only for parents that cannot be created. */
+export async function createPath(
+  probe: Probe,
+  slots: IdSlot[],
+  actor: string,
+  mustOwn = false,
+): Promise<Id[] | undefined> {
+  // A child in the config belongs to the parent in the config.
+  const lastGiven = slots.findLastIndex((slot) => slot.given && !slot.part && plannedId(slot).origin !== 'own');
+  const path: Id[] = [];
+  for (const [index, slot] of slots.entries()) {
+    if (slot.part || (slot.given && index <= lastGiven)) {
+      path.push(describedId(slot));
+      continue;
+    }
+    const create = (identity: string): Promise<OwnRecord | undefined> | undefined =>
+      slot.resource && createRecord(probe, slot.resource, path, identity);
+    const isLast = !slots.slice(index + 1).some(({ part }) => !part);
+    const record = (await create(actor)) ?? (actor === VALID || (mustOwn && isLast) ? undefined : await create(VALID));
+    if (!record && !(slot.given && !isLast)) return undefined;
+    path.push(record ? ownId(record, slot) : describedId(slot));
+  }
+  return path;
+}
+
+export function ownId(record: OwnRecord, slot: IdSlot): Id {
+  return { ...(record.path.at(-1) as Id), slot };
+}
+
+/** The ids outside a write's path. A write may change what it refers to, such as a product's stock, so the run's own come first. */
+export async function idsFor(
+  probe: Probe,
+  endpoint: Endpoint,
+  path: Id[],
+  actor: string,
+  isUnused?: (id: Id) => boolean,
+): Promise<Draft['ids']> {
+  const ids: Draft['ids'] = [];
+  for (const slot of endpoint.slots ?? []) {
+    const { resource, part } = slot;
+    const parents = path.slice(0, resource?.depth ?? 0);
+    if (slot.optional || (part && slot.given) || part === 'scope') {
+      ids.push(slot.optional ? undefined : describedId(slot));
+      continue;
+    }
+    const [self] = slot.names === 'owner' ? await identifiersOf(probe, actor) : [];
+    if (self && !resource) {
+      ids.push({ value: encodeURIComponent(self), origin: 'found', slot });
+      continue;
+    }
+    // Two slots of one resource, such as the ends of a transfer, need two records.
+    const isFree = (record: OwnRecord): boolean => ![...path, ...ids].some((id) => id?.record === record);
+    const earlier =
+      part &&
+      probe.log.records.find(
+        (one) => one.resource.key === resource?.key && one.creator === actor && !one.removed && isFree(one),
+      );
+    const record =
+      earlier || (resource && slot.names !== 'owner' ? await createRecord(probe, resource, parents, actor) : undefined);
+    const found =
+      !record && part && resource
+        ? (await findIds(probe, resource, parents, { viewer: actor })).map(([id]) => ({ ...(id as Id), slot }))
+        : [];
+    const existing =
+      found.find(({ value }) => decoded(value) === self) ?? found.find((id) => isUnused?.(id) ?? true) ?? found[0];
+    ids.push(
+      (record && ownId(record, slot)) ?? existing ?? (await madeUpId(probe, slot, parents)) ?? describedId(slot),
+    );
+  }
+  return ids;
+}
+
+/** A valid create, or undefined if nobody was shown able to remove what it makes, or it may overwrite a record. */
+export async function createDraft(
+  probe: Probe,
+  resource: Resource,
+  endpoint: Endpoint,
+  parents: Id[],
+  actor: string,
+): Promise<Draft | undefined> {
+  const name = resource.newName && fillText({ host: probe.host, identity: actor }, resource.newName);
+  const path: Id[] = name ? [...parents, { value: name, origin: 'own', slot: { in: 'path', name: 'name' } }] : parents;
+  const planned: Draft = {
+    endpoint,
+    caller: atGateway(actor),
+    standing: 'allowed',
+    path,
+    ids: (endpoint.slots ?? []).map((slot) => (slot.optional ? undefined : plannedId(slot))),
+    body: 'valid',
+    creates: resource,
+  };
+  if (objection(probe, planned)) return undefined;
+  const creates = (await isRemovable(probe, resource, parents, actor)) ? resource : undefined;
+  if (objection(probe, { ...planned, creates })) return undefined;
+
+  // Until it is known to make new records, a create may replace the record that has the same product, or the same kind.
+  const isUnknown = !stateOf(probe, resource).makesNew && !name;
+  const entries =
+    (isUnknown && (await readList(probe, resource.list, parents, { viewer: actor }, () => false))?.entries) || [];
+  const isUsed = (field: string, value: string): boolean =>
+    entries.some((entry) => isSameValue(value, fieldOf(entry, field)));
+  const ids = await idsFor(probe, endpoint, path, actor, ({ slot, value }) => !isUsed(slot.name, decoded(value)));
+  const fields = unusedChoices(endpoint, isUsed);
+  const draft = { ...planned, creates, ids, fields };
+  return mayOverwrite(draft, entries) ? undefined : draft;
+}
+
+/** A state is left as it is, since a record in another one may not be removable. */
+function unusedChoices({ write }: Endpoint, isUsed: (field: string, value: string) => boolean): JsonFields {
+  const unused = Object.entries(write?.choices ?? {}).flatMap(([field, values]) => {
+    const value = isUsed(field, write?.fields?.[field] ?? '') ? values.find((one) => !isUsed(field, one)) : undefined;
+    return value === undefined || /stat(e|us)|^(true|false)$/i.test(`${field}`) || /^(true|false)$/.test(value)
+      ? []
+      : [[field, value]];
+  });
+  return Object.fromEntries(unused);
+}
+
+/** Whether a record that exists has all that a create would send besides free text, so that it could be taken for that record. */
+function mayOverwrite({ endpoint: { write }, ids, fields }: Draft, entries: Json[]): boolean {
+  const values = Object.entries({ ...write?.fields, ...fields }).flatMap(([name, text]) => {
+    const id = ids[Number(/\{\{\$id(\d+)/.exec(text)?.[1])];
+    return id
+      ? [{ name, text: id.origin === 'found' ? decoded(id.value) : text }]
+      : text.includes('{{')
+        ? []
+        : [{ name, text }];
+  });
+  const isLabelled =
+    (write?.tagged ?? []).length > 0 ||
+    (write?.altered ?? []).some((name) => !ids.some((id) => id?.slot.name === name));
+  if (values.length === 0 || (isLabelled && !write?.overwrites)) return false;
+  const matches =
+    (entry: Json) =>
+    ({ name, text }: (typeof values)[0]): boolean =>
+      isSameValue(text, fieldOf(entry, name));
+  return entries.some((entry) => (write?.overwrites ? values.some(matches(entry)) : values.every(matches(entry))));
+}
+
+/** Creates a record that is removed after the check. `references` are the ids that it should hold, where it can. */
+export async function createRecord(
+  probe: Probe,
+  resource: Resource,
+  parents: Id[],
+  actor: string,
+  references: Id[] = [],
+): Promise<OwnRecord | undefined> {
+  const { create } = resource;
+  const attempt = `${resource.key} ${actor}`;
+  if (!create || probe.known.uncreatable.includes(attempt)) return undefined;
+  const record = await unlessHalted(async () => {
+    const draft = await createDraft(probe, resource, create, parents, actor);
+    const ids = create.slots?.map((slot, index) => {
+      const wanted = references.find(({ record }) => record && record.resource.key === slot.resource?.key);
+      return wanted ? { ...wanted, slot } : draft?.ids[index];
+    });
+    const call = draft && (await perform(probe, { ...draft, ids: ids ?? [] }));
+    const made = call && (await madeBy(probe, call));
+    if (call && !made && !isRefusal(call.answer)) probe.known.wasRejected = true;
+    return made;
+  });
+  if (!record) probe.known.uncreatable.push(attempt);
+  return record;
+}

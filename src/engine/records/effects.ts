@@ -1,0 +1,165 @@
+import { headerOf } from '../../result/headers.ts';
+import { asObject, type Json } from '../../text/json.ts';
+import { identityIn } from '../answers/creation.ts';
+import { candidatesOf, entriesOf, identityOf, recordsIn, showsTag } from '../answers/ids.ts';
+import { isServed, isUnclear } from '../answers/status.ts';
+import { type Call, type Id, idsOf, type OwnRecord, VALID } from '../draft.ts';
+import type { Resource } from '../metadata.ts';
+import type { Probe } from '../probe.ts';
+import { addressAt, noteChange, noteLeft, track } from './leftovers.ts';
+import { presenceAt } from './made-up.ts';
+import { eventually, isEntryOf, read, readList, stateOf } from './reading.ts';
+
+// What a write did besides what it was sent for: the copy that an action made, and all that a write did which was
+// meant to change nothing.
+
+const ACCEPTED = 'A write that was meant to change nothing was accepted';
+const UNCLEAR = 'A write got no clear answer';
+
+/** The run's own records that a write may change. */
+export function targetsOf({ draft }: Pick<Call, 'draft'>): OwnRecord[] {
+  return idsOf(draft).flatMap(({ record, slot }) => (record && !slot.part ? record : []));
+}
+
+/** Whether a write may have been carried out although its answer does not say so. */
+export function mayHaveActed({ host: { settings } }: Probe, { answer, draft: { caller } }: Call): boolean {
+  // A private backend, or one that wants a certificate, refuses by giving no answer.
+  const refusesInSilence =
+    settings.backendUnreachable || (settings.backendCredential === 'certificate' && caller.credential !== 'right');
+  return isUnclear(answer) && !(answer.status === 0 && caller.target === 'backend' && refusesInSilence);
+}
+
+function addressOfCall(probe: Probe, { draft }: Call): string {
+  return addressAt(probe, draft.endpoint, draft.path, draft.valuesOf ?? draft.caller.identity);
+}
+
+/** After an action on the run's own record: tracks the copies that show its tag, and lists what else it says it made. */
+export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord | undefined> {
+  const { answer, draft } = call;
+  const original = targetsOf(call).at(-1);
+  if (!original) return undefined;
+  const { resource } = original;
+  const wasServed = isServed(answer, probe.operation);
+  const isCopying = draft.endpoint.write?.leaves === 'copy';
+  const known = (value: string | undefined): boolean =>
+    probe.log.records.some(({ path }) => path.at(-1)?.value === value);
+  const named = wasServed
+    ? (identityIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
+    : undefined;
+  const isNamedNew =
+    named !== undefined &&
+    !recordsIn(answer.body).some((one) => probe.log.records.some((record) => isEntryOf(record)(one))) &&
+    !known(named);
+
+  const isCopy = (entry: Json | undefined): boolean =>
+    Object.values(asObject(entry)).some((value) => typeof value === 'string' && showsTag(value, original.tag)) &&
+    !probe.log.records.some((record) => record.resource.key === resource.key && isEntryOf(record)(entry as Json));
+  const parents = original.path.slice(0, -1);
+  const pathTo = (value: string): Id[] => [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }];
+  const look = async (): Promise<string[] | undefined> => {
+    const shown = isNamedNew && resource.read ? await read(probe, resource.read, pathTo(named), original) : undefined;
+    if (named && recordsIn(shown?.body).some(isCopy)) return [named];
+    const listing = await readList(
+      probe,
+      resource.list,
+      parents,
+      original,
+      (all) => !(isCopying || isNamedNew) || all.some(isCopy),
+    );
+    const values = listing?.entries?.filter(isCopy).flatMap((entry) => candidatesOf(entry, resource.id)[0] ?? []);
+    return values?.length ? values : undefined;
+  };
+  // Only a create that is known to make new records shows that a record with the tag is the run's.
+  const copies = stateOf(probe, resource).makesNew
+    ? await eventually(probe, resource, look, isCopying && wasServed ? 3 : 0)
+    : undefined;
+  const tracked = copies?.map((value) =>
+    track(probe, { ...original, path: pathTo(value), written: undefined, removed: undefined }),
+  );
+  const mayHaveMade = wasServed
+    ? isCopying || answer.status === 201 || (isNamedNew && answer.status !== 202)
+    : isCopying && mayHaveActed(probe, call) && !stateOf(probe, resource).listsNew;
+  if (!tracked && mayHaveMade) {
+    const what = `${isNamedNew ? `id ${named}, ` : ''}tag ${original.tag}`;
+    noteLeft(
+      probe,
+      `${addressOfCall(probe, call)} (${what})`,
+      'This call may have made something that the run has no way to remove.',
+    );
+  }
+  return tracked?.[0];
+}
+
+/** The ids in a resource's list, to compare before and after a create. Undefined where the list is not read whole. */
+export async function listedIds(
+  probe: Probe,
+  resource: Resource | undefined,
+  parents: Id[],
+  viewer: string,
+): Promise<string[] | undefined> {
+  const entries = (await readList(probe, resource?.list, parents, { viewer }))?.entries;
+  return entries?.flatMap((entry) => (resource && identityOf(entry, resource.id)) ?? []);
+}
+
+/** After a write that is not to the run's own records. */
+export async function afterOtherWrite(probe: Probe, call: Call): Promise<void> {
+  const { operation, known } = probe;
+  const { draft, answer } = call;
+  const wasServed = isServed(answer, operation);
+  if (draft.body === 'example') {
+    if (wasServed || mayHaveActed(probe, call)) noteChange(probe, wasServed ? 'A real write was accepted' : UNCLEAR);
+    return;
+  }
+  const write = draft.endpoint.write;
+  const madeUp = draft.path.findLast(({ origin }) => origin === 'made-up');
+  const isCreate = write?.effect === 'create' && !madeUp?.shown;
+  if (!wasServed && !mayHaveActed(probe, call) && !(isCreate && known.accepted)) return;
+  const changed = isCreate
+    ? await afterCreate(probe, call, wasServed)
+    : await afterChange(probe, call, wasServed, madeUp);
+  if (changed) noteChange(probe, wasServed ? ACCEPTED : UNCLEAR);
+  if (changed && wasServed)
+    known.accepted = draft.standing === 'allowed' && known.accepted !== 'refused' ? 'allowed' : 'refused';
+}
+
+/** Gives whether data may have changed. */
+async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp: Id | undefined): Promise<boolean> {
+  const { endpoint, path } = call.draft;
+  // A backend that crashes on a body which it cannot parse has not got to the data.
+  if (!madeUp) return wasServed || call.draft.body !== 'unparsable' || call.answer.status === 0;
+  const { effect, createsAtId } = endpoint.write ?? {};
+  if (!createsAtId) return wasServed && (madeUp.shown === undefined || effect === 'action' || effect === 'create');
+  const reader = probe.operation.parameters?.at(-1)?.resource?.read ?? probe.operation.readAt;
+  const shown = await presenceAt(probe, reader, path, true);
+  // A read may lag, so its word does not outweigh a 201.
+  const mayExist =
+    shown === 'present' ||
+    call.answer.status === 201 ||
+    (shown === undefined && (wasServed || call.answer.status !== 500));
+  if (mayExist) noteLeft(probe, addressOfCall(probe, call), 'A write to this made-up id may have created it.');
+  return mayExist;
+}
+
+async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promise<boolean> {
+  const { operation, known } = probe;
+  const { answer, draft } = call;
+  const resource = operation.creates;
+  const before = known.listedBefore;
+  const after = before && (await listedIds(probe, resource, draft.path, VALID));
+  known.listedBefore = after ?? before;
+  const named = wasServed
+    ? (recordsIn(answer.body).flatMap((record) => identityOf(record, resource?.id ?? { fields: [] }) ?? [])[0] ??
+      /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
+    : undefined;
+  const ids =
+    named !== undefined && !before?.includes(named) ? [named] : (after?.filter((id) => !before?.includes(id)) ?? []);
+  const madeNothing = wasServed
+    ? draft.body === 'malformed' && entriesOf(answer.body)?.length === 0
+    : !mayHaveActed(probe, call) ||
+      after !== undefined ||
+      (answer.status !== 0 && answer.status !== 504 && !known.accepted);
+  if (ids.length === 0 && madeNothing) return false;
+  for (const id of ids.length > 0 ? ids : ['?'])
+    noteLeft(probe, `${addressOfCall(probe, call)}/${id}`, 'A create whose body could not be used may have made it.');
+  return true;
+}

@@ -1,0 +1,248 @@
+import type { Json } from '../../text/json.ts';
+import { differences } from '../answers/comparison.ts';
+import { isSomeoneElses } from '../answers/creation.ts';
+import { ANY_TAG, candidatesOf, keysOf, recordsIn, showsTag } from '../answers/ids.ts';
+import { obstacleIn } from '../answers/obstacles.ts';
+import { isNotFound, isRefusal, isSuccess, rejectsRequest } from '../answers/status.ts';
+import { type Answer, atGateway, type Draft, type Id, NOBODY, OUTSIDER, type OwnRecord, VALID } from '../draft.ts';
+import { authorisedIdentity, identityOf, needsToken } from '../identity/identities.ts';
+import { unlessHalted } from '../judgement.ts';
+import type { Endpoint, Resource } from '../metadata.ts';
+import { objection, type Probe, sendDraft } from '../probe.ts';
+import { addressOf, noteChange, noteGone, noteLeft } from './leftovers.ts';
+import { madeUpId, presenceAt } from './made-up.ts';
+import { eventually, listedView, read, readList, stateOf, viewOf } from './reading.ts';
+import { sendWithEtag } from './writing.ts';
+
+// Removes the run's records, and looks whether they are gone. Nothing is created before that is shown to be possible.
+
+function removalDraft(endpoint: Endpoint, path: Id[], identity: string, valuesOf: string): Draft {
+  const ids = (endpoint.slots ?? []).map((slot): Id | undefined =>
+    slot.optional ? undefined : { value: slot.absent ?? slot.value, origin: slot.absent ? 'made-up' : 'example', slot },
+  );
+  return { endpoint, caller: atGateway(identity), standing: 'allowed', path, ids, body: 'valid', valuesOf };
+}
+
+/** Whether someone was shown able to remove what an identity creates below these parents. */
+export async function isRemovable(probe: Probe, resource: Resource, parents: Id[], identity: string): Promise<boolean> {
+  const { remove } = resource;
+  const state = stateOf(probe, resource);
+  const own: Id = { value: '1', origin: 'own', slot: { in: 'path', name: 'id' } };
+  if (!remove || state.closed || objection(probe, removalDraft(remove, [...parents, own], VALID, identity)))
+    return false;
+  if (state.removable[identity] !== undefined) return state.removable[identity];
+  const trial = await tryRemoval(probe, resource, parents, identity);
+  // An outage says nothing, so the next check asks again.
+  if (trial === 'unanswered') return false;
+  const isShown =
+    trial === 'works' ||
+    (identity === VALID
+      ? trial === 'unclear'
+      : (await isRemovable(probe, resource, parents, VALID)) &&
+        (await canRelyOnValid(probe, resource, parents, identity, trial)));
+  state.removable[identity] = isShown;
+  return isShown;
+}
+
+/** Tries the removal on a made-up id. A backend that answers 403 for what does not exist leaves it `unclear`. */
+async function tryRemoval(
+  probe: Probe,
+  resource: Resource,
+  parents: Id[],
+  identity: string,
+): Promise<'works' | 'unclear' | 'fails' | 'unanswered'> {
+  const remove = resource.remove as Endpoint;
+  const id = await madeUpId(
+    probe,
+    { in: 'path', name: 'id', value: '', absent: resource.absent, shapeless: resource.shapeless, resource },
+    parents,
+  );
+  if (!id) return 'unclear';
+  const path = [...parents, id];
+  id.shown = await presenceAt(probe, resource.read, path);
+  const answerTo = async (caller: string): Promise<Answer | undefined> => {
+    const draft = removalDraft(remove, path, caller, identity);
+    return (
+      await unlessHalted(() => sendDraft(probe, { ...draft, standing: caller === NOBODY ? 'control' : 'allowed' }))
+    )?.answer;
+  };
+  const answer = await answerTo(identity);
+  if (!answer) return 'fails';
+  if (obstacleIn(answer, 'gateway', probe.api.vendor)) return 'unanswered';
+  if (isSuccess(answer) && !id.shown)
+    noteChange(probe, 'A delete of a made-up id was accepted, and no read showed that id to be absent');
+  // A backend may reject the made-up id. Where the removal has a body, it may as well be that which it rejects.
+  if (rejectsRequest(answer)) return remove.body === undefined ? 'works' : 'fails';
+  // Some backends crash on an id that they do not know.
+  if (isSuccess(answer) || answer.status === 500) return 'works';
+  if (answer.status !== 404 && answer.status !== 403) return 'fails';
+  // A gateway that does not know the route answers 404 too, and a quota or an IP rule 403, but also to a call with no token.
+  const anonymous = needsToken(remove) ? await answerTo(NOBODY) : undefined;
+  if (answer.status === 404) return !anonymous || isRefusal(anonymous) || anonymous.status === 400 ? 'works' : 'fails';
+  const hidesAbsence = resource.read && (await read(probe, resource.read, path, { viewer: identity }))?.status === 403;
+  return hidesAbsence && anonymous?.status !== 403 ? 'unclear' : 'fails';
+}
+
+/** Whether what the authorised caller can do shows that this identity's records can be removed too. */
+async function canRelyOnValid(
+  probe: Probe,
+  resource: Resource,
+  parents: Id[],
+  identity: string,
+  trial: string,
+): Promise<boolean> {
+  const valid = await unlessHalted(() => authorisedIdentity(probe, resource.remove as Endpoint));
+  const claims = (await identityOf(probe, identity)).claims;
+  if (trial === 'unclear' && claims && valid?.claims?.roles.every((role) => claims.roles.includes(role))) return true;
+  if (claims?.tenant !== valid?.claims?.tenant || identity === OUTSIDER) return false;
+  const theirs = await readList(probe, resource.list, parents, { viewer: identity });
+  // An identity that may not list has no records of its own to be kept from the authorised caller.
+  if (!theirs?.entries) return true;
+  const [value] = keysOf(theirs.entries[0], resource)[0] ?? [];
+  if (value === undefined) return false;
+  const record = {
+    resource,
+    path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }],
+    viewer: VALID,
+  } as OwnRecord;
+  return typeof (await viewOf(probe, record)) === 'string';
+}
+
+/** Finds out what the check's writes made, and removes it all, children first. What stays is listed. */
+export async function cleanUp(probe: Probe): Promise<void> {
+  const { log } = probe;
+  for (const aftermath of log.aftermaths.values()) await unlessHalted(aftermath);
+  const stayed: [OwnRecord, string][] = [];
+  for (const record of log.records.toReversed()) {
+    const address = addressOf(probe, record);
+    const problem = await remove(probe, record);
+    if (problem) stayed.push([record, problem]);
+    if (!problem || address !== addressOf(probe, record)) noteGone(probe, address);
+  }
+  for (const [record, problem] of stayed) {
+    // A parent's removal may have taken it along.
+    const hasOwnParent = record.path.slice(0, -1).some(({ origin }) => origin === 'own');
+    if (hasOwnParent && !record.mayBeHidden && (await viewOf(probe, record)) === null)
+      noteGone(probe, addressOf(probe, record));
+    else noteLeft(probe, addressOf(probe, record), problem);
+  }
+}
+
+/** Gives the reason, if the record is not shown to be gone. */
+async function remove(probe: Probe, record: OwnRecord): Promise<string | undefined> {
+  const { resource } = record;
+  const state = stateOf(probe, resource);
+  const isOurs = (text: string): boolean => probe.log.tags.some((tag) => showsTag(text, tag));
+  const stays = (problem: string): string => {
+    state.closed = true;
+    return problem;
+  };
+  let view = record.removed ? await viewAfterRemoval(probe, record) : await viewOf(probe, record);
+  if (
+    typeof view !== 'string' &&
+    record.written &&
+    !record.removed &&
+    showsTag(record.path.at(-1)?.value ?? '', record.tag)
+  )
+    view = (await followRename(probe, record, isOurs)) ?? view;
+  if (record.removed && typeof view !== 'string') return undefined;
+  // The check may have removed it, and the backend given its id to another record.
+  if (typeof view === 'string' && !isOurs(view)) {
+    const isAnothers =
+      isSomeoneElses(view, record) &&
+      (record.removed || !record.written || !state.makesNew || probe.operation.write?.effect !== 'update');
+    if (isAnothers)
+      return record.removed || ANY_TAG.test(view)
+        ? undefined
+        : stays('Its address no longer shows its tag, so it was not removed.');
+  }
+
+  const wasRemoved = record.removed;
+  for (let round = wasRemoved ? 1 : 0; round < (state.marksOnly ? 1 : 2); round++) {
+    record.removed = undefined;
+    const answer = await sendRemoval(probe, record);
+    const wasServed =
+      answer !== undefined && isSuccess(answer) && !/"(deleted|removed|success)":\s*false/.test(answer.body);
+    const after = await viewAfterRemoval(probe, record, wasServed ? view : null);
+    // A list may be one page of many, and a wrong address gets a 404 too, so neither is enough by itself.
+    const isGone =
+      after === null
+        ? wasServed || resource.read !== undefined || (answer !== undefined && isNotFound(answer))
+        : after === undefined && wasServed;
+    if (isGone && view === null && !wasServed && record.mayBeHidden)
+      return 'An action hid it from reads, and its removal did not find it.';
+    if (isGone) return undefined;
+    if (!wasServed || typeof after !== 'string')
+      return stays(`Its removal got ${answer?.status || 'no answer'}, and it was not seen to go.`);
+    // A first removal may only move a record to a bin, so one that still shows the run's tag gets a second.
+    if (!isOurs(after))
+      return isSomeoneElses(after, record) ? undefined : 'Its removal was served, and a read still shows it.';
+    if (round === 0 && differences(view ?? '', after).length === 0 && (await listedView(probe, record)) !== null)
+      return stays('Its removal was served, and it is still there.');
+    view = after;
+  }
+  state.marksOnly = true;
+  return 'Its removal only marks it: a read still shows it.';
+}
+
+/** The record once its removal shows, or as it was if that does not happen in a moment. */
+async function viewAfterRemoval(
+  probe: Probe,
+  record: OwnRecord,
+  before?: string | null,
+): Promise<string | null | undefined> {
+  let view: string | null | undefined;
+  const look = async (): Promise<true | undefined> => {
+    view = await viewOf(probe, record);
+    return (
+      typeof view !== 'string' || (typeof before === 'string' && differences(before, view).length > 0) || undefined
+    );
+  };
+  await eventually(
+    probe,
+    record.resource,
+    look,
+    typeof before === 'string' && !stateOf(probe, record.resource).marksOnly ? 5 : 0,
+  );
+  return view;
+}
+
+/** A write that changes a name moves a record whose path takes that name. */
+async function followRename(
+  probe: Probe,
+  record: OwnRecord,
+  isOurs: (text: string) => boolean,
+): Promise<string | undefined> {
+  const { resource, path } = record;
+  const isNewName = (value: string): boolean =>
+    isOurs(value) && !probe.log.records.some((other) => other.path.at(-1)?.value === value);
+  const nameIn = (entries: Json[] = []): string | undefined =>
+    entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3)).find(isNewName);
+  const listing = await readList(probe, resource.list, path.slice(0, -1), record, (all) => nameIn(all) !== undefined);
+  const value =
+    nameIn(listing?.entries) ??
+    nameIn(probe.log.calls.flatMap(({ answer }) => (isSuccess(answer) ? recordsIn(answer.body) : [])));
+  if (value === undefined) return undefined;
+  record.path = [...path.slice(0, -1), { ...(path.at(-1) as Id), value }];
+  return value;
+}
+
+/** The creator may be refused the removal, so the others who see the record try too. */
+async function sendRemoval(probe: Probe, record: OwnRecord): Promise<Answer | undefined> {
+  const { resource, path, creator, viewer, valuesOf } = record;
+  const isDoubtful = (name: string): number => Number(stateOf(probe, resource).removable[name] === undefined);
+  let answer: Answer | undefined;
+  for (const identity of [...new Set([creator, viewer, VALID])].sort((a, b) => isDoubtful(a) - isDoubtful(b))) {
+    const attempt = async (): Promise<Answer | undefined> =>
+      (
+        await unlessHalted(() =>
+          sendWithEtag(probe, removalDraft(resource.remove as Endpoint, path, identity, valuesOf)),
+        )
+      )?.answer;
+    answer = await attempt();
+    if (answer && (answer.status === 0 || answer.status >= 500) && typeof (await viewOf(probe, record)) === 'string')
+      answer = await attempt();
+    if (answer && !isRefusal(answer) && !isNotFound(answer)) break;
+  }
+  return answer;
+}

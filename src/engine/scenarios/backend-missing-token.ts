@@ -1,0 +1,34 @@
+import { NOBODY } from '../draft.ts';
+import { skipped } from '../judgement.ts';
+import { refusedByBackend } from './refused.ts';
+import { OWASP, type Scenario } from './scenario.ts';
+
+const refusal = refusedByBackend({
+  id: 'backend-missing-token',
+  title: 'No token at the backend',
+  proves: 'The backend, called directly with its right credential, refuses a call that has no token.',
+  consequence: "The gateway's token check is the only one, so any way round it reaches the data.",
+  owasp: OWASP.authentication,
+  cwe: 'CWE-306',
+  subject: 'a direct call with no token',
+  remedy: 'Check that the backend requires a token on this route, and does not only check one that is present.',
+  tests: 'token',
+  needs: "The backend's right credential",
+  skipsWhenUnsure: true,
+  caller: { identity: NOBODY },
+});
+
+const backendMissingToken: Scenario = {
+  ...refusal,
+  async run(probe) {
+    const judgement = await refusal.run(probe);
+    const { cause = '', title } = judgement.finding ?? {};
+    // A redirect to a sign-in page, or an error, does not show that the call is served.
+    const isServed = /^(let-through|refusal-.*)$/.test(cause) || (cause === 'redirect' && judgement.letIn);
+    return judgement.verdict === 'fail' && !isServed
+      ? skipped('lacking', `It was neither served nor refused. ${title}`)
+      : judgement;
+  },
+};
+
+export default [backendMissingToken];

@@ -1,0 +1,105 @@
+import type { OperationConfig } from '../config/schema.ts';
+import type { Api, Operation } from '../description/api.ts';
+import { nodeAt } from '../description/pointer.ts';
+import type { Write } from '../engine/metadata.ts';
+import { asObject, asText } from '../text/json.ts';
+import type { Body } from './body.ts';
+import { mayHaveEffects, VERB } from './effectful-reads.ts';
+import { wordsOf } from './names.ts';
+import type { PathSlot } from './request.ts';
+import { hasRecords, hasRoute, isPlural, shapeOfPath } from './routes.ts';
+import { isBinary, likelyShape, propertiesOf, requiredOf, typesOf } from './schema/shape.ts';
+import { syntaxOf } from './wire/media.ts';
+
+// What a write does, going by its description. Only a create is harmless by its body alone, so a write is one only on evidence.
+
+const READS = new Set(['GET', 'HEAD', 'OPTIONS', 'TRACE', 'QUERY']);
+const ACTION = new RegExp(
+  `^(${VERB}|accept|archive|assign|bulk|batch|clone|close|complete|copy|duplicate|export|fork|import|lock|merge|move|pause|pay|publish|replace|restore|resume|retry|run|search|set|start|stop|submit|sync|transfer|trash|update|upsert|validate|verify|make|mark)( |$)`,
+);
+/** A summary that starts so tells of a change to what exists, whatever the path and the status. */
+const CHANGES_EXISTING =
+  /^(bulk )?(replace|set|update|save|sync\w*|import|delete|remove|reset|revoke|clear|change|overwrite)(e?s)? (?!or )/;
+const SINGLETON = /\b(settings|preferences|options|permissions|credentials|details|config\w*)$/;
+const TAKES_OVER = /\b(make|set|mark|use|promote)s? (.* )?(default|primary|main|preferred|current)\b/;
+
+export function isWrite(operation: Operation, { changesNothing }: OperationConfig): boolean {
+  return !(changesNothing ?? (READS.has(operation.method) && !mayHaveEffects(operation)));
+}
+
+/** All of a write that does not depend on its values. */
+export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: Body | undefined): Write {
+  const { method, summary = '' } = operation;
+  const segment = lastSegment(operation);
+  const endsWithId = segment === '' && path.at(-1)?.part === undefined && path.length > 0;
+  const effect = effectOf(api, operation, endsWithId, body);
+  const syntax = body && parsedSyntax(api, operation, body);
+  const hasRequiredFields = body !== undefined && requiredOf(likelyShape(api, body.shape)).length > 0;
+  const said = `${segment} . ${wordsOf(summary)}`;
+  const isAction = effect === 'action' || effect === 'update';
+  return {
+    effect,
+    // Some generators mark no body as required.
+    needsBody: (syntax !== undefined && (operation.body?.required || hasRequiredFields)) || undefined,
+    createsAtId: (endsWithId && /^(PUT|POST)$/.test(method)) || undefined,
+    overwrites:
+      (effect === 'create' && /upsert|or (update|replace)|replac|overwrit|already exist/i.test(proseOf(operation))) ||
+      undefined,
+    takesOver: (isAction && (/^(default|primary)$/.test(segment) || TAKES_OVER.test(said))) || undefined,
+    leaves:
+      effect !== 'action'
+        ? undefined
+        : /\b(copy|copies|clone|duplicate|fork)/.test(said)
+          ? 'copy'
+          : /\b(archiv|trash|hide|bin\b|deactivat|disabl|suspend)/.test(said)
+            ? 'hidden'
+            : undefined,
+    syntax,
+  };
+}
+
+/** The words of the path's last segment, or of what follows a colon in it. Empty for a parameter. */
+function lastSegment(operation: Operation): string {
+  const segments = shapeOfPath(operation)
+    .replace(/\.(json|xml|\{\})$/, '')
+    .split(/[/:]/);
+  return wordsOf(segments.findLast((segment) => !/^v\d/.test(segment)) ?? '');
+}
+
+function proseOf({ summary, document, pointer }: Operation): string {
+  return `${summary} ${asText(asObject(nodeAt(document.data, pointer)).description)?.slice(0, 1000)}`;
+}
+
+function effectOf(api: Api, operation: Operation, endsWithId: boolean, body: Body | undefined): Write['effect'] {
+  const { method, keyQuery } = operation;
+  const shape = shapeOfPath(operation);
+  const segment = lastSegment(operation);
+  const isVerb = ACTION.test(segment) && !isPlural(segment) && !/^(bulk|batch)( create)?$|^create\b/.test(segment);
+  if (method === 'DELETE' || /^(delete|remove|destroy)$/.test(segment)) return 'remove';
+  if (READS.has(method) || isVerb || keyQuery !== undefined) return 'action';
+  if (method !== 'POST') return /^(PUT|PATCH)$/.test(method) ? 'update' : 'action';
+  if (endsWithId)
+    return hasRoute(api, 'DELETE', shape) && !hasRoute(api, 'POST', shape.slice(0, -3)) ? 'create' : 'update';
+  if (CHANGES_EXISTING.test(wordsOf(operation.summary ?? ''))) return 'action';
+  if (hasRecords(api, shape) || /^create\b/.test(segment)) return 'create';
+  // A record's one avatar or lock goes with that record.
+  const isUpload = body !== undefined && (isBinary(body.shape) || syntaxOf(body.media.mediaType) === 'multipart');
+  const isPart = shape.includes('{') && !isPlural(segment) && (isUpload || hasRoute(api, 'DELETE', shape));
+  if (isPart || SINGLETON.test(segment)) return 'action';
+  if ('201' in operation.responses) return 'create';
+  const saysCreate = /^(create|add|register|submit|place|send|post|upload)s? /.test(wordsOf(operation.summary ?? ''));
+  const takesRecord = body !== undefined && requiredOf(likelyShape(api, body.shape)).length > 0;
+  return isPlural(segment) && (saysCreate || takesRecord || '202' in operation.responses) ? 'create' : 'action';
+}
+
+/** A backend that takes its body as a text or a file parses nothing, whatever the media type. */
+function parsedSyntax(api: Api, operation: Operation, { media, shape }: Body): Write['syntax'] {
+  const likely = likelyShape(api, shape);
+  const types = typesOf(likely);
+  const takesAnyType = operation.body?.content.some(({ mediaType }) => mediaType.includes('*/*'));
+  const isUndescribed = types === undefined && propertiesOf(likely).size === 0;
+  if (isBinary(likely) || types?.includes('string') || (isUndescribed && takesAnyType)) return undefined;
+  const syntax = syntaxOf(media.mediaType);
+  if (syntax === 'json') return types?.includes('array') ? 'json-list' : 'json';
+  return syntax === 'lines' ? 'json-list' : syntax === 'xml' || syntax === 'multipart' ? syntax : undefined;
+}

@@ -1,0 +1,235 @@
+import type { Field, JsonFields, Write } from '../engine/metadata.ts';
+import { asArray, isObject, type Json, type JsonObject } from '../text/json.ts';
+import { distinct, some } from '../text/lists.ts';
+import type { Body } from './body.ts';
+import { STATE } from './field-kinds.ts';
+import { brokenFields } from './invalid.ts';
+import { isIdLike, wordsOf } from './names.ts';
+import { aimsWrite, type Call, slotOf } from './other-ids.ts';
+import { type Entry, OwnValues } from './own-values.ts';
+import type { Chosen } from './parameters.ts';
+import type { Needs, OtherSlot, PathSlot } from './request.ts';
+import { sampleOf } from './schema/sample.ts';
+import { satisfies, shapeOfValue } from './schema/satisfies.ts';
+import {
+  isReadOnly,
+  keyword,
+  likelyShape,
+  propertiesOf,
+  propertyShape,
+  typesOf,
+  unlessBroken,
+} from './schema/shape.ts';
+import { restoreVariables } from './variables.ts';
+import { encodeBody } from './wire/body.ts';
+import { syntaxOf } from './wire/media.ts';
+import { jsonText } from './wire/text.ts';
+
+// The request of a real write to the run's own records: the least that its schema allows, and what to add if that is rejected.
+
+export type OwnRequest = Pick<
+  Write,
+  'query' | 'headers' | 'body' | 'fields' | 'extras' | 'tagged' | 'altered' | 'choices' | 'invalid'
+>;
+
+export interface Described {
+  path: PathSlot[];
+  chosen: Chosen[];
+  body?: Body;
+  /** The config's body. */
+  given?: Json;
+  /** Puts parameters on the wire, with the body's type. */
+  encode(chosen: Chosen[]): { query: Field[]; headers: Field[] };
+}
+
+const MOST_OPTIONAL = 20;
+
+export function ownRequest(call: Call, described: Described, needs: Needs): { own: OwnRequest; slots: OtherSlot[] } {
+  const { path, chosen, body, given, encode } = described;
+  const values = new OwnValues(call, path);
+  const own: OwnRequest = body ? ownBody(values, body, given, needs) : {};
+  const parameters = ownParameters(values, chosen);
+  const usual = chosen.filter(({ disabled }) => !disabled);
+  if (parameters.length !== usual.length || parameters.some((entry, index) => entry !== usual[index]))
+    Object.assign(own, encode(parameters));
+  const optional = needs.has('owners') && body && own.fields ? optionalSlots(values, body, own.fields) : [];
+  return {
+    own: { ...own, tagged: some(distinct(values.tagged)), altered: some(distinct(values.altered)) },
+    slots: [...values.slots, ...optional],
+  };
+}
+
+/** An optional parameter may widen a write, as `force` and `cascade` do, unless it is what aims the write. */
+function ownParameters(values: OwnValues, chosen: Chosen[]): Chosen[] {
+  return chosen.flatMap((entry): Chosen | [] => {
+    const { parameter, shape, value, configured, isOptional, disabled } = entry;
+    const { name, in: place } = parameter;
+    if (place !== 'query' && place !== 'header') return disabled || isOptional ? [] : entry;
+    if (disabled && configured) return [];
+    if (isOptional && !(place === 'query' && aimsWrite(values.call, name))) return [];
+    // A header that names no record is part of the protocol.
+    if (place === 'header' && !isIdLike(name)) return entry;
+    const isRecord = place === 'query' && values.call.effect === 'create' && !configured;
+    const own = values.valueOf({
+      in: place,
+      name,
+      shape,
+      value,
+      given: configured ? value : undefined,
+      isRecord,
+      depth: 1,
+    });
+    return own === value && !disabled ? entry : { ...entry, value: own, disabled: undefined };
+  });
+}
+
+function ownBody(values: OwnValues, body: Body, given: Json | undefined, needs: Needs): OwnRequest {
+  const { api } = values.call;
+  const root: Entry = {
+    in: 'body',
+    name: 'ids',
+    shape: body.shape,
+    value: body.value,
+    given,
+    isRecord: true,
+    depth: 0,
+  };
+  if (!isObject(body.value) && !Array.isArray(body.value)) root.name = 'data';
+  const whole = isObject(body.value) ? withOptional(values, root, body.value) : body.value;
+  const least = values.valueOf({ ...root, value: whole });
+  const broken = needs.has('invalid-body') ? brokenFields(api, body) : undefined;
+
+  if (syntaxOf(body.media.mediaType) !== 'json' || !isObject(least) || !isObject(whole)) {
+    // Nothing is added to such a body later, so it has the example's optional fields from the start.
+    const filled =
+      isObject(least) && isObject(body.value) ? { ...extrasOf(values, root, body.value, least), ...least } : least;
+    const invalid = broken && (Array.isArray(filled) ? [laidOver(filled[0], broken)] : laidOver(filled, broken));
+    return {
+      body: encodeBody(api, body.media, filled),
+      invalid: invalid ? encodeBody(api, body.media, invalid) : undefined,
+    };
+  }
+  const extras = extrasOf(values, root, whole, least);
+  const choices = choicesOf(values, root, whole, least);
+  // An update with nothing in it may be rejected, and could not be read back.
+  const [first] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
+  const fields = first === undefined ? least : { [first]: extras[first] ?? whole[first] };
+  const overlay = Object.entries(broken ?? {}).map(([name, value]) => [
+    name,
+    value === undefined ? null : jsonText(value),
+  ]);
+  return {
+    fields: asFields(fields),
+    extras: Object.keys(extras).length > 0 ? asFields(extras) : undefined,
+    choices: Object.keys(choices).length > 0 ? choices : undefined,
+    invalid: broken && Object.fromEntries(overlay),
+  };
+}
+
+function laidOver(value: Json | undefined, broken: JsonObject): Json {
+  return Object.fromEntries(
+    Object.entries({ ...Object(value), ...broken }).filter(([, one]) => one !== undefined),
+  ) as JsonObject;
+}
+
+function asFields(object: JsonObject): JsonFields {
+  return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, restoreVariables(jsonText(value))]));
+}
+
+/** The example's record, with a plain value for each optional field that it lacks. */
+function withOptional(values: OwnValues, entry: Entry, object: JsonObject): JsonObject {
+  const { api } = values.call;
+  const shape = shapeOfValue(api, entry.shape, object);
+  const whole = { ...object };
+  for (const name of [...propertiesOf(shape).keys()].slice(0, MOST_OPTIONAL)) {
+    const property = unlessBroken(() => likelyShape(api, propertyShape(api, shape, name)));
+    if (!property || isReadOnly(property) || keyword(property, 'deprecated') === true) continue;
+    const isPlain = /^(string|integer|number|boolean)/.test(String(typesOf(property))) && !isIdLike(name);
+    const isWanted = isPlain || aimsWrite(values.call, name) || values.wraps({ ...entry, name, value: {} });
+    const sample = name in whole || !isWanted ? undefined : unlessBroken(() => sampleOf(api, property, name));
+    const value = sample?.valid ? sample.value : whole[name];
+    if (value === undefined) continue;
+    const inner = { ...entry, name, shape: property, value };
+    whole[name] =
+      isObject(value) && entry.depth < 2 && values.wraps(inner)
+        ? withOptional(values, { ...inner, depth: entry.depth + 1 }, value)
+        : value;
+  }
+  return whole;
+}
+
+/** The optional fields, but for any that holds an id or is a flag. */
+function extrasOf(values: OwnValues, root: Entry, whole: JsonObject, least: JsonObject): JsonObject {
+  const { needed, optional } = values.fieldsOf(root, whole, true);
+  const extras: JsonObject = {};
+  for (const entry of optional.filter(({ name }) => !(name in least))) {
+    const trial = new OwnValues(values.call, []);
+    const value = trial.valueOf(entry);
+    const isFlag = typeof value === 'boolean' && value;
+    // An optional filter of a bulk write would widen it.
+    const isFilter =
+      typeof value === 'object' && values.call.effect !== 'create' && /query|filter|where/i.test(entry.name);
+    if (trial.slots.length === 0 && !isIdLike(entry.name) && !isFlag && !isFilter && value !== null)
+      extras[entry.name] = value;
+  }
+  for (const wrapper of needed.filter((entry) => values.wraps(entry))) {
+    const inner = least[wrapper.name] as JsonObject;
+    const more = extrasOf(values, wrapper, wrapper.value as JsonObject, inner);
+    if (Object.keys(more).length > 0) extras[wrapper.name] = { ...more, ...inner };
+  }
+  return extras;
+}
+
+/** The fields that take one of a few values. An update needs one that differs from what is stored. */
+function choicesOf(
+  values: OwnValues,
+  root: Entry,
+  whole: JsonObject,
+  least: JsonObject,
+): NonNullable<Write['choices']> {
+  const { api, effect } = values.call;
+  if (values.tagged.length > 0 && effect !== 'create') return {};
+  const { needed, optional } = values.fieldsOf(root, whole, true);
+  const isState = ({ name }: Entry): number => Number(STATE.test(wordsOf(name)));
+  const entries = [...needed, ...(effect === 'update' ? optional : [])].filter(({ given }) => given === undefined);
+  const choices = entries
+    .sort((a, b) => isState(a) - isState(b))
+    .flatMap((entry) => {
+      const { name, shape, value } = entry;
+      const isPlainNumber = typeof value === 'number' && (least[name] ?? value) === value && !isIdLike(name);
+      const others =
+        effect !== 'update'
+          ? []
+          : typeof value === 'boolean'
+            ? [false, true]
+            : isPlainNumber
+              ? [value, value + 1, value - 1]
+              : [];
+      const allowed = [...asArray(keyword(likelyShape(api, shape), 'enum')), ...others].filter(
+        (one) =>
+          one !== null &&
+          satisfies(api, shape, one) &&
+          new OwnValues(values.call, []).valueOf({ ...entry, value: one }) === one,
+      );
+      return allowed.length > 1 ? [[name, allowed.slice(0, 6).map((one) => jsonText(one))]] : [];
+    });
+  return Object.fromEntries(choices.slice(0, 4));
+}
+
+/** The ids that the body may hold and does not need: its optional references, and the fields that say whose a record is. */
+function optionalSlots({ call }: OwnValues, body: Body, fields: JsonFields): OtherSlot[] {
+  const { api } = call;
+  const shape = shapeOfValue(api, body.shape, body.value);
+  return [...propertiesOf(shape).keys()].flatMap((name) => {
+    const property = name in fields || name === 'id' ? undefined : unlessBroken(() => propertyShape(api, shape, name));
+    const value = property && unlessBroken(() => sampleOf(api, property, name).value);
+    const slot =
+      property &&
+      value != null &&
+      typeof value !== 'object' &&
+      slotOf(call, { in: 'body', name, shape: property, value, given: false });
+    return slot && (slot.names || (slot.collection && !isReadOnly(likelyShape(api, property))))
+      ? { ...slot, optional: true as const }
+      : [];
+  });
+}

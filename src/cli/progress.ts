@@ -1,6 +1,6 @@
-import { withoutCiCommands } from '../report/terminal.ts';
-import { oneLine } from '../report/wording.ts';
+import { oneLine, withoutCiCommands } from '../report/wording.ts';
 import type { RunEvent } from '../run/options.ts';
+import { counted } from '../text/counting.ts';
 import { complain, say, warnAll } from './output.ts';
 
 /** How often a log gets a line. A terminal has one line that is redrawn. */
@@ -26,7 +26,7 @@ export function showProgress(slug?: string): (event: RunEvent) => void {
     failed += event.results.filter(({ verdict }) => verdict === 'fail').length;
     const seconds = Math.ceil((((Date.now() - started) / done) * (total - done)) / 1000);
     const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
-    const line = `${done} of ${total} operations, ${failed} checks failed, about ${left} left`;
+    const line = `${done} of ${total} operations done, ${counted(failed, 'check')} failed, about ${left} left`;
     if (live) process.stderr.write(`\r\x1b[K${done < total ? line : ''}`);
     else if (done < total && Date.now() - logged >= LOG_INTERVAL) {
       logged = Date.now();

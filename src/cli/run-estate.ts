@@ -61,7 +61,7 @@ export async function runEstateAndReport(estate: Estate, options: RunOptions, fl
       onReport: (report) =>
         known.apply(report, baseline, (shown) => {
           const closing = closingOf(shown, { strict: flags.strict });
-          writeReports(shown, closing, join(folder, member.slug), warn);
+          writeReports(shown, closing, join(folder, member.slug), warn, true);
           standings.set(member, standingOf(shown, closing));
           codes.push(flags.updateBaseline ? EXIT.held : EXIT[closing.conclusion]);
           complain(`${standings.size} of ${members.length}: ${member.slug}: ${closing.word}`);

@@ -1,6 +1,15 @@
 import type { Result } from '../result/result.ts';
 import { printable } from '../text/printable.ts';
 
+/** The commands that repeat a result: its own request, which shows what went wrong, and then its controls. */
+export function commandsOf(result: Result | undefined, indent = ''): string[] {
+  return result?.curl ? [pasteable(result.curl, indent), ...controlCommands(result, indent)] : [];
+}
+
+export function readsVariables(command: string): boolean {
+  return /\$\{?GATEFIVE_/.test(command);
+}
+
 /** The commands that repeat a result's controls, each after a comment that says what it is for. */
 export function controlCommands({ controls = [] }: Result, indent = ''): string[] {
   return controls.flatMap(({ purpose, response, curl }) => {

@@ -13,7 +13,7 @@ import { inChunks } from './pieces.ts';
 import { sarifReport } from './sarif.ts';
 
 /** By file name. Each comes in pieces, so that a large one is never in memory at once. */
-const FORMATS: Record<string, (report: Report, closing: Closing) => Iterable<string>> = {
+const FORMATS: Record<string, (report: Report, closing: Closing, inEstate?: boolean) => Iterable<string>> = {
   'report.json': jsonReport,
   'junit.xml': junitReport,
   'report.sarif': sarifReport,
@@ -21,10 +21,20 @@ const FORMATS: Record<string, (report: Report, closing: Closing) => Iterable<str
   'summary.md': markdownReport,
 };
 
-/** `warn` is told of each file that had to be set aside. */
-export function writeReports(report: Report, closing: Closing, folder: string, warn: (message: string) => void): void {
+/** `warn` is told of each file that had to be set aside. In an estate, the folder lies beside its index. */
+export function writeReports(
+  report: Report,
+  closing: Closing,
+  folder: string,
+  warn: (message: string) => void,
+  inEstate = false,
+): void {
   const owner = ownerOf(report.api);
   for (const [name, render] of Object.entries(FORMATS))
-    replaceFile(join(folder, name), marked(name, inChunks(render(report, closing)), owner), claimOf(owner, warn));
+    replaceFile(
+      join(folder, name),
+      marked(name, inChunks(render(report, closing, inEstate)), owner),
+      claimOf(owner, warn),
+    );
   markFinished(folder);
 }

@@ -4,7 +4,8 @@ import type { Closing } from './closing.ts';
 import { controlCommands, pasteable } from './command.ts';
 import { fieldsOf, needsAttention, titleOf } from './findings.ts';
 import { type Markup, markup } from './markup.ts';
-import { noteText, sectionsOf } from './notes.ts';
+import { sectionsOf } from './notes.ts';
+import { noteText } from './section.ts';
 import { countsOf, oneLine, recordOf } from './wording.ts';
 
 /** GitLab reads no file of 30 MB. Past this many characters, a case has only its message. */

@@ -16,7 +16,11 @@ export function* rowsOf({ operations, results }: Report, scenarios: ReportedScen
   }
 }
 
-interface Pattern {
+/** With more scenarios than this, a table in text has no room for a column each, and counts its verdicts instead. */
+export const MOST_TEXT_COLUMNS = 6;
+
+export interface Pattern {
+  /** One for each of the report's scenarios. */
   marks: (Mark | undefined)[];
   operations: [string, ...string[]];
 }
@@ -24,12 +28,8 @@ interface Pattern {
 const SEVERITY: Mark[] = ['pass', 'skipped', 'unconfirmed', 'inconclusive', 'fail'];
 
 /** A row for each operation; where those are too many, for each set of operations with the same verdicts, the worst first. */
-export function patternsOf(
-  report: Report,
-  scenarios: ReportedScenario[],
-  mostRows: number,
-): { patterns: Pattern[]; omitted: number } {
-  const rows = Array.from(rowsOf(report, scenarios), ({ operation, cells }) => ({
+export function patternsOf(report: Report, mostRows: number): { patterns: Pattern[]; omitted: number } {
+  const rows = Array.from(rowsOf(report, report.scenarios), ({ operation, cells }) => ({
     marks: cells.map((cell) => cell && markOf(cell)),
     operations: [operation.name] as Pattern['operations'],
   }));
@@ -47,6 +47,16 @@ export function patternsOf(
   return { patterns: patterns.slice(0, mostRows), omitted };
 }
 
+/** The ids of the scenarios that have a mark in a row. */
+export function scenariosWith(mark: Mark, { marks }: Pattern, { scenarios }: Report): string[] {
+  return scenarios.filter((_, index) => marks[index] === mark).map(({ id }) => id);
+}
+
 export function tagsIn(operations: ReportedOperation[]): string[] {
   return distinct(operations.flatMap(({ tags }) => tags)).sort();
+}
+
+/** Whether a scenario is a column of the role matrix. */
+export function isRole({ id }: ReportedScenario): boolean {
+  return id.startsWith('role:');
 }

@@ -2,7 +2,7 @@ import { GatefiveError } from '../errors.ts';
 import type { Report, RunSelection } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import { distinct, groupBy } from '../text/lists.ts';
-import { filtersOf } from './coverage.ts';
+import { filtersOf, hasAllOperations } from './coverage.ts';
 
 export interface ReportFile {
   file: string;
@@ -83,7 +83,7 @@ export function mergeReports(parts: [ReportFile, ...ReportFile[]]): Report {
 function mergedSelection(reports: Report[], operations: Report['operations']): RunSelection | undefined {
   const selection = reports.find((report) => report.selection)?.selection;
   if (!selection || distinct(reports.map((report) => inAnyOrder(filtersOf(report)))).length === 1) return selection;
-  const whole = reports.some(({ allOperations }) => allOperations?.count === operations.length);
+  const whole = reports.some(({ allOperations }) => hasAllOperations({ operations, allOperations }));
   return { ...selection, tags: [], operations: whole ? [] : operations.map(({ name }) => name) };
 }
 

@@ -1,47 +1,35 @@
-import type { Report, Result, Waiver, WeakExpectation } from '../result/result.ts';
+import type { Leftover, Report, Result, Waiver, WeakExpectation } from '../result/result.ts';
 import { counted, listed } from '../text/counting.ts';
-import { distinct, groupBy } from '../text/lists.ts';
+import { distinct, groupBy, largestFirst } from '../text/lists.ts';
 import { filtersOf, missingShards } from './coverage.ts';
-
-interface Note {
-  text: string;
-  /** The names that it is about. */
-  subjects: string[];
-}
-
-export interface Section {
-  heading: string;
-  /** Whether the reader must not miss it. */
-  urgent: boolean;
-  notes: Note[];
-}
+import { notTested } from './not-tested.ts';
+import { type Note, notTestedSection, type Section } from './section.ts';
 
 /** What every format says beside the verdicts, the most serious first. */
 export function sectionsOf(report: Report): Section[] {
   const { results, leftovers, waivers, weakExpectations = [] } = report;
-  const sections: [string, boolean, Note[]][] = [
-    ['Incomplete', true, gapsOf(report).map((text) => ({ text, subjects: [] }))],
-    ['Data may have changed', true, changesOf(results)],
-    [
-      'Test data left behind',
-      true,
-      leftovers.map(({ operation, resource, reason }) => ({ text: reason, subjects: [resource, operation] })),
-    ],
-    ['Narrowed run', true, narrowingOf(report)],
-    ['Expectations that accept a 2xx for a refusal', true, weakExpectations.map(expectationNote)],
-    ['Fixed since the baseline', false, fixedNotes(report)],
-    ['Unconfirmed passes', false, unconfirmedNotes(results)],
-    ['Skipped', false, skipsOf(results)],
-    ['Waivers', false, waivers.map(waiverNote)],
-    ['Warnings', false, report.warnings.map((text) => ({ text, subjects: [] }))],
-  ];
-  return sections
-    .filter(([, , notes]) => notes.length > 0)
-    .map(([heading, urgent, notes]) => ({ heading, urgent, notes }));
+  const urgent = (id: string, heading: string, notes: Note[]): Section => ({ id, heading, urgent: true, notes });
+  const usual = (id: string, heading: string, notes: Note[]): Section => ({ id, heading, urgent: false, notes });
+  return [
+    urgent('incomplete', 'Incomplete', gapsOf(report).map(plainNote)),
+    urgent('changes', 'Data may have changed', changesOf(results)),
+    urgent('leftovers', 'Test data left behind', leftovers.map(leftoverNote)),
+    urgent('narrowed', 'Narrowed run', narrowingOf(report)),
+    urgent('expectations', 'Expectations that accept a 2xx for a refusal', weakExpectations.map(expectationNote)),
+    notTestedSection(notTested(report)),
+    usual('fixed', 'Fixed since the baseline', fixedNotes(report)),
+    usual('unconfirmed', 'Unconfirmed passes', unconfirmedNotes(results)),
+    usual('waivers', 'Waivers', waivers.map(waiverNote)),
+    usual('warnings', 'Warnings', report.warnings.map(plainNote)),
+  ].filter(({ notes }) => notes.length > 0);
 }
 
-export function noteText({ text, subjects }: Note, most: number): string {
-  return subjects.length > 0 ? `${text} (${listed(subjects, most)})` : text;
+function plainNote(text: string): Note {
+  return { text };
+}
+
+function leftoverNote({ operation, resource, reason }: Leftover): Note {
+  return { text: reason, subjects: [resource, operation] };
 }
 
 function gapsOf(report: Report): string[] {
@@ -89,20 +77,12 @@ function unconfirmedNotes(results: Result[]): Note[] {
       return { result, what, how };
     }),
   );
-  return [...groupBy(notes, ({ how }) => how)].map(([how, group]) => {
+  return largestFirst(notes, ({ how }) => how).map((group) => {
     const what = distinct(group.map((note) => note.what)).slice(0, 4);
-    return aboutChecks([...what, how].join(' ').trim(), distinct(group.map(({ result }) => result)));
+    const checks = distinct(group.map(({ result }) => result));
+    return {
+      text: `${counted(checks.length, 'check')}: ${[...what, group[0].how].join(' ').trim()}`,
+      subjects: distinct(checks.map(({ scenario }) => scenario)),
+    };
   });
-}
-
-function skipsOf(results: Result[]): Note[] {
-  const skipped = results.filter(({ verdict }) => verdict === 'skipped');
-  return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => aboutChecks(reason, group));
-}
-
-function aboutChecks(text: string, results: Result[]): Note {
-  return {
-    text: `${counted(results.length, 'check')}: ${text}`,
-    subjects: distinct(results.map(({ scenario }) => scenario)),
-  };
 }

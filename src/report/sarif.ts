@@ -4,8 +4,9 @@ import { listed } from '../text/counting.ts';
 import { groupBy } from '../text/lists.ts';
 import { filtersOf, missingShards } from './coverage.ts';
 import { needsAttention } from './findings.ts';
-import { noteText, sectionsOf } from './notes.ts';
+import { sectionsOf } from './notes.ts';
 import { type SarifNotification, type SarifResult, type SarifRule, sarifLog } from './sarif-log.ts';
+import { noteText } from './section.ts';
 import { answerOf } from './wording.ts';
 
 /** A rule of its own, since GitHub ranks by rule, and a check that proved nothing is no vulnerability. */
@@ -26,10 +27,12 @@ export function sarifReport(report: Report): Iterable<string> {
   // GitHub ignores a result's `suppressions`, and would open an alert for one that the baseline knows.
   const fresh = report.results.filter((result) => needsAttention(result) && !result.known);
   const results = fresh.map((result): SarifResult => {
-    const { operation, scenario, verdict, reason, expected } = result;
+    const { operation, scenario, verdict, reason, expected, finding } = result;
+    // The rule's description gives the scenario's consequence, which this failure may not bear out.
+    const consequence = verdict === 'fail' && finding?.consequence ? ` Consequence: ${finding.consequence}` : '';
     return {
       ...(verdict === 'fail' ? { rule: scenario, level: 'error' } : { rule: INCONCLUSIVE.id, level: 'warning' }),
-      message: `${operation}, ${scenario}: ${reason} Expected: ${expected}. Actual: ${answerOf(result)}.`,
+      message: `${operation}, ${scenario}: ${reason} Expected: ${expected}. Actual: ${answerOf(result)}.${consequence}`,
       file: operations.get(operation)?.file ?? api.file,
       line: operations.get(operation)?.line,
       identity: [api.slug, environment, operation, scenario].join('\n'),

@@ -68,6 +68,16 @@ const result = object({
   curl,
 });
 
+const scenario = object({
+  id: text,
+  title: text,
+  proves: text.optional().describe('What a pass shows.'),
+  needs: text.optional().describe('What it takes to run, beyond what the five default scenarios take.'),
+  consequence: text.describe('What a failure means.'),
+  owasp: text,
+  cwe: text,
+}).meta({ id: 'scenario' });
+
 export const reportSchema = object({
   formatVersion: z.literal(1),
   toolVersion: text,
@@ -100,18 +110,24 @@ export const reportSchema = object({
   })
     .optional()
     .describe('What the run was asked to cover. An empty list of globs narrows nothing.'),
-  allOperations: object({ count, sha256: text })
+  allOperations: object({ count, sha256: text, names: texts.optional() })
     .optional()
-    .describe('All operations, selected or not: how many, and a hash of them and of what the config excuses.'),
-  scenarios: z.array(
-    object({ id: text, title: text, proves: text.optional(), consequence: text, owasp: text, cwe: text }),
-  ),
+    .describe(
+      'All operations, selected or not: how many, a hash of them and of what the config excuses, and their names.',
+    ),
+  scenarios: z.array(scenario),
+  unselectedScenarios: z
+    .array(scenario)
+    .optional()
+    .describe('The scenarios that the run could have had, and was not asked for.'),
+  roleIdentities: texts.optional().describe('The identities of single roles that the environment supplies.'),
   operations: z.array(
     object({
       name: text,
       index: count.describe('Its place among all operations of the description.'),
       tags: texts,
       roles: texts.optional().describe('The roles that may call it, where known.'),
+      shared: z.literal(true).optional().describe('The config says that all users share its records.'),
       file: text,
       line: z.int().min(1).optional().describe('Known for an operation with a failure or an inconclusive result.'),
     }),

@@ -1,59 +1,81 @@
-import type { Report, ReportedScenario } from '../result/result.ts';
-import { counted } from '../text/counting.ts';
+import type { Report } from '../result/result.ts';
+import { counted, listed } from '../text/counting.ts';
 import type { Mark } from './mark.ts';
-import { patternsOf } from './matrix.ts';
+import { MOST_TEXT_COLUMNS, type Pattern, patternsOf, scenariosWith } from './matrix.ts';
 import { hanging, type Paint, WIDTH, wrapped } from './terminal-text.ts';
 
-/** Each mark as a word, and as a letter where the words would not fit. */
-const SIGNS: Record<Mark | 'not run', [word: string, letter: string]> = {
-  pass: ['pass', '.'],
-  unconfirmed: ['pass?', 'u'],
-  fail: ['FAIL', 'F'],
-  inconclusive: ['INCON', 'I'],
-  skipped: ['skip', 's'],
-  'not run': ['-', '-'],
+const WORDS: Record<Mark, string> = {
+  pass: 'pass',
+  unconfirmed: 'pass?',
+  fail: 'FAIL',
+  inconclusive: 'INCON',
+  skipped: 'skip',
 };
-const MOST_WORDS = 6;
-const MOST_LETTERS = 22;
+const MARKS = Object.keys(WORDS) as Mark[];
+const NOT_RUN = '-';
+/** The width of a column. */
+const STEP = 6;
+/** How many of a row's scenarios are named. Inconclusive ones mostly share one cause, which a finding gives. */
+const MOST_NAMED = [
+  ['fail', 30],
+  ['inconclusive', 3],
+] as const;
 
-/** The verdicts come before the operation and the headings are a staircase, so that neither is abbreviated. */
-export function* terminalTable(report: Report, mostRows: number, paint: Paint): Iterable<string> {
-  const { scenarios } = report;
-  if (report.results.length === 0) return;
-  const form = scenarios.length > MOST_WORDS ? 1 : 0;
-  const size = Math.ceil(scenarios.length / Math.ceil(scenarios.length / MOST_LETTERS));
-  const used = new Set<string>();
-  for (let start = 0; start < scenarios.length; start += size) {
-    yield '';
-    yield* band(report, scenarios.slice(start, start + size), mostRows, form, used, paint);
-  }
-  const legend = Object.entries(SIGNS)
-    .filter(([mark, signs]) => used.has(mark) && signs[form].toLowerCase() !== mark)
-    .map(([mark, signs]) => `${signs[form]} ${mark}`);
-  if (legend.length > 0) yield paint('faint', `(${legend.join(', ')})`);
+/** The verdicts come before the operation, so that its name is never cut. */
+export function terminalTable(report: Report, mostRows: number, paint: Paint): string[] {
+  if (report.results.length === 0) return [];
+  const { patterns, omitted } = patternsOf(report, mostRows);
+  const table = report.scenarios.length > MOST_TEXT_COLUMNS ? countsTable : verdictsTable;
+  return [
+    '',
+    ...table(report, patterns, paint),
+    ...(omitted > 0 ? [`... and ${counted(omitted, 'more operation')}, in report.html.`] : []),
+  ];
 }
 
-function* band(
-  report: Report,
-  scenarios: ReportedScenario[],
-  mostRows: number,
-  form: 0 | 1,
-  used: Set<string>,
-  paint: Paint,
-) {
-  const step = form === 0 ? 6 : 2;
-  const bars = (count: number): string => paint('faint', '|'.padEnd(step).repeat(count));
-  for (const [index, { id }] of scenarios.entries()) {
-    for (const line of wrapped(id, WIDTH - index * step)) yield bars(index) + line;
-  }
-  const { patterns, omitted } = patternsOf(report, scenarios, mostRows);
-  for (const { marks, operations } of patterns) {
-    const cells = marks.map((mark) => {
-      used.add(mark ?? 'not run');
-      return paint(mark ?? 'faint', SIGNS[mark ?? 'not run'][form].padEnd(step));
+/** A column for each scenario. The headings are a staircase, so that none is abbreviated. */
+function verdictsTable({ scenarios }: Report, patterns: Pattern[], paint: Paint): string[] {
+  const headings = scenarios.flatMap(({ id }, index) =>
+    wrapped(id, WIDTH - index * STEP).map((line) => paint('faint', '|'.padEnd(STEP).repeat(index)) + line),
+  );
+  const rows = patterns.flatMap((pattern) =>
+    rowLines(
+      pattern.marks.map((mark) => paint(mark ?? 'faint', (mark ? WORDS[mark] : NOT_RUN).padEnd(STEP))),
+      pattern,
+    ),
+  );
+  return [...headings, ...rows, ...legend(new Set(patterns.flatMap(({ marks }) => marks)), paint)];
+}
+
+/** A column for each verdict, with the number of checks. The scenarios that went wrong are named under their operation. */
+function countsTable(report: Report, patterns: Pattern[], paint: Paint): string[] {
+  const cell = (text: string | number): string => `${String(text).padStart(STEP - 1)} `;
+  const rows = patterns.flatMap((pattern) => {
+    const counts = MARKS.map((mark) => {
+      const { length } = scenariosWith(mark, pattern, report);
+      return length > 0 ? paint(mark, cell(length)) : paint('faint', cell('.'));
     });
-    const name = operations.length > 1 ? `${operations[0]} and ${operations.length - 1} more` : operations[0];
-    yield* hanging(`${cells.join('')} `, marks.length * step + 1, name);
-  }
-  if (omitted > 0) yield `... and ${counted(omitted, 'more operation')}, in report.html.`;
+    const named = MOST_NAMED.flatMap(([mark, most]) => {
+      const ids = scenariosWith(mark, pattern, report);
+      const indent = MARKS.length * STEP + 3;
+      const lead = ' '.repeat(indent) + paint(mark, WORDS[mark].padEnd(STEP));
+      return ids.length > 0 ? hanging(lead, indent + STEP, listed(ids, most)) : [];
+    });
+    return [...rowLines(counts, pattern), ...named];
+  });
+  const heading = `${MARKS.map((mark) => cell(WORDS[mark])).join('')} of ${report.scenarios.length} scenarios`;
+  return [paint('heading', heading), ...rows, ...legend(new Set(MARKS), paint)];
+}
+
+function rowLines(cells: string[], { operations }: Pattern): string[] {
+  return hanging(`${cells.join('')} `, cells.length * STEP + 1, listed(operations, 1));
+}
+
+/** Explains the words that are not their own meaning. */
+function legend(used: Set<Mark | undefined>, paint: Paint): string[] {
+  const entries = MARKS.filter((mark) => used.has(mark) && WORDS[mark].toLowerCase() !== mark).map(
+    (mark) => `${WORDS[mark]} ${mark}`,
+  );
+  if (used.has(undefined)) entries.push(`${NOT_RUN} not run`);
+  return entries.length > 0 ? [paint('faint', `(${entries.join(', ')})`)] : [];
 }

@@ -1,20 +1,40 @@
+import { styleText } from 'node:util';
+import wrapAnsi from 'wrap-ansi';
+import type { Conclusion } from '../result/summary.ts';
 import type { Mark } from './mark.ts';
 import { oneLine } from './wording.ts';
 
 export const WIDTH = 80;
 
-const CODES = { pass: 32, unconfirmed: 36, fail: '1;31', inconclusive: '1;33', skipped: 2, faint: 2, heading: 1 };
+type Style = Mark | 'faint' | 'heading';
 
-export type Paint = (style: Mark | 'faint' | 'heading', text: string) => string;
+const STYLES: Record<Style, Parameters<typeof styleText>[0]> = {
+  pass: 'green',
+  unconfirmed: 'cyan',
+  fail: ['bold', 'red'],
+  inconclusive: ['bold', 'yellow'],
+  skipped: 'dim',
+  faint: 'dim',
+  heading: 'bold',
+};
 
+export const COLOURS: Record<Conclusion, Style> = {
+  held: 'pass',
+  failed: 'fail',
+  unproven: 'inconclusive',
+  interrupted: 'inconclusive',
+};
+
+export type Paint = (style: Style, text: string) => string;
+
+/** The caller decides on colour, since it knows where the text goes. */
 export function painter(colour: boolean): Paint {
-  return (style, text) => (colour ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
+  return (style, text) => (colour ? styleText(STYLES[style], text, { validateStream: false }) : text);
 }
 
-/** Untrusted text as lines of at most `room` characters, broken between words where it can be. */
+/** Untrusted text as lines of at most `room` columns, broken between words where it can be. */
 export function wrapped(text: string, room: number): string[] {
-  const lines = oneLine(text).match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S{${room}}`, 'gu'));
-  return lines?.map((line) => line.trimEnd()) ?? [''];
+  return wrapAnsi(oneLine(text), room, { hard: true }).split('\n');
 }
 
 /** Wrapped text after a lead that takes `indent` columns. */

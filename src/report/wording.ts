@@ -6,10 +6,19 @@ export function oneLine(text: string): string {
   return printable(text.replaceAll('\n', '\\n').replaceAll('\t', '\\t'));
 }
 
+/** CI systems obey a log's `::name::` and `##vso[name]`. Empty quotes break them, and change no curl command. */
+export function withoutCiCommands(text: string): string {
+  return text.replace(/^[^\S\n]*:(?=:)|#(?=#(vso)?\[)/gim, "$&''");
+}
+
 export function countsOf({ pass, fail, inconclusive, skipped, unconfirmed }: Summary): string {
   const counts = `${pass} passed, ${fail} failed, ${inconclusive} inconclusive, ${skipped} skipped`;
   return unconfirmed > 0 ? `${counts}; ${unconfirmed} unconfirmed` : counts;
 }
+
+/** Said once in each format that offers a command with such a variable. */
+export const ABOUT_VARIABLES =
+  'Each $GATEFIVE_* in a command stands for a secret, which no report holds. Export it first. For a token that the run fetched, get one for the same identity from your issuer.';
 
 export function answerOf({ status, exchange }: Result): string {
   return String(status ?? (exchange ? 'no answer' : 'not sent'));

@@ -118,6 +118,8 @@ export interface ReportedOperation {
   tags: string[];
   /** The roles that may call it, where known. */
   roles?: string[];
+  /** The config says that all users share its records. */
+  shared?: true;
   file: string;
   /** Known for operations that have a failure. */
   line?: number;
@@ -128,6 +130,8 @@ export interface ReportedScenario {
   title: string;
   /** What a pass shows. */
   proves?: string;
+  /** What it takes to run, beyond what the five default scenarios take. */
+  needs?: string;
   /** What a failure means. */
   consequence: string;
   owasp: string;
@@ -168,7 +172,7 @@ export interface WeakExpectation {
   statuses: number[];
 }
 
-/** The content of `report.json`. Reports of the first release lack its optional fields. */
+/** The content of `report.json`. Reports of earlier releases may lack its optional fields. */
 export interface Report {
   formatVersion: 1;
   toolVersion: string;
@@ -185,9 +189,13 @@ export interface Report {
   interrupted: boolean;
   summary: Summary;
   selection?: RunSelection;
-  /** All operations of the description, selected or not: how many, and a hash of them and of what the config excuses. */
-  allOperations?: { count: number; sha256: string };
+  /** All operations of the description, selected or not: how many, a hash of them and of what the config excuses, and their names. */
+  allOperations?: { count: number; sha256: string; names?: string[] };
   scenarios: ReportedScenario[];
+  /** The scenarios that the run could have had, and was not asked for. */
+  unselectedScenarios?: ReportedScenario[];
+  /** The identities of single roles that the environment supplies, such as `role_editor`. */
+  roleIdentities?: string[];
   operations: ReportedOperation[];
   /** In the order of `operations`, then of `scenarios`. */
   results: Result[];

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Document, Operation } from '../description/api.ts';
 import { packageVersion } from '../package.ts';
+import type { Scenario } from '../engine/scenarios/scenario.ts';
 import type { Plan } from '../plan/plan.ts';
 import { waiversInForce } from '../plan/waivers.ts';
-import type { Report, Result, RunSelection, WeakExpectation } from '../result/result.ts';
+import type { Report, ReportedScenario, Result, RunSelection, WeakExpectation } from '../result/result.ts';
 import { summarise } from '../result/summary.ts';
 import { distinct } from '../text/lists.ts';
 import type { RunEnvironment } from './environment.ts';
@@ -40,13 +41,20 @@ export async function assembleReport(
     interrupted: signal?.aborted ?? false,
     summary: summarise(seen.results),
     selection: selectionOf(plan, environment, options),
-    allOperations: { count: api.operations.length, sha256: operationsHash(plan) },
-    scenarios: plan.scenarios.map(({ id, title, consequence, owasp, cwe }) => ({ id, title, consequence, owasp, cwe })),
-    operations: plan.operations.map(({ operation, index, permissions }) => ({
+    allOperations: {
+      count: api.operations.length,
+      sha256: operationsHash(plan),
+      names: api.operations.map(({ name }) => name),
+    },
+    scenarios: plan.scenarios.map(reported),
+    unselectedScenarios: plan.unselected.map(reported),
+    roleIdentities: roleIdentitiesIn(environment),
+    operations: plan.operations.map(({ operation, index, permissions, config: { ownership } }) => ({
       name: operation.name,
       index,
       tags: operation.tags,
       roles: permissions.roles && distinct(permissions.roles.flat()),
+      shared: ownership === 'shared' || undefined,
       file: operation.document.file,
       line: lines.get(operation),
     })),
@@ -56,6 +64,18 @@ export async function assembleReport(
     leftovers: seen.leftovers,
     warnings: seen.warnings,
   };
+}
+
+function reported({ id, title, proves, needs, consequence, owasp, cwe }: Scenario): ReportedScenario {
+  return { id, title, proves, needs, consequence, owasp, cwe };
+}
+
+/** Any one of these variables shows that the user meant to supply the identity. */
+const OF_A_ROLE = /^(role_.+?)_(?:token|client_id|username|refresh_token)$/;
+
+function roleIdentitiesIn({ variables, get }: RunEnvironment): string[] {
+  const filled = [...variables.keys()].filter((name) => get(name));
+  return distinct(filled.flatMap((name) => OF_A_ROLE.exec(name)?.[1] ?? [])).sort();
 }
 
 function selectionOf({ config }: Plan, environment: RunEnvironment, options: RunOptions): RunSelection {

@@ -18,3 +18,8 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
 export function some<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
+
+/** The items in groups by key, the largest group first. */
+export function largestFirst<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+}

@@ -1,8 +1,11 @@
+import { fieldsOf } from '../../src/report/findings.ts';
+import { fieldList, findingCommands } from '../../src/report/html-finding.ts';
 import { markOf } from '../../src/report/mark.ts';
 import { tagsIn } from '../../src/report/matrix.ts';
 import type { Result, Summary } from '../../src/result/result.ts';
 import { summarise } from '../../src/result/summary.ts';
 import { counted } from '../../src/text/counting.ts';
+import { addCopyButtons } from './copy.ts';
 import { byId, cellsIn, data, resultOf } from './data.ts';
 import { resetTabStops } from './keys.ts';
 import { changeView, currentView, type View } from './view.ts';
@@ -15,6 +18,7 @@ const withCells = (selector: string) =>
 const [rows, findings] = [withCells('tbody tr'), withCells('.finding')];
 const tagsOf = new Map(data.operations.map(({ name, tags }) => [name, tags]));
 const tagChoices = ['', ...tagsIn(data.operations)];
+const methods = new Set(data.operations.map(({ name }) => name.split(' ', 1)[0]?.toLowerCase()));
 /** The filters in force, so that opening a check does not filter thousands of cells again. */
 let applied: string | undefined;
 
@@ -44,10 +48,14 @@ export function startFilters(): void {
   search.addEventListener('blur', endTyping);
   addEventListener('hashchange', endTyping);
   byId('clear').addEventListener('click', () => {
-    changeView({ verdicts: '', tag: '', text: '' });
+    clearFilters();
     // The button has gone, and the keyboard's place with it.
     tagList.focus();
   });
+}
+
+export function clearFilters(): void {
+  changeView({ verdicts: '', tag: '', text: '' });
 }
 
 export function applyFilters(view: View): void {
@@ -60,8 +68,11 @@ export function applyFilters(view: View): void {
   const words = view.text.toLowerCase().split(/\s+/).filter(Boolean);
   const found = data.results.filter((result) => {
     const tags = tagsOf.get(result.operation) ?? [];
-    const text = `${result.operation} ${tags.join(' ')} ${result.finding?.title ?? ''}`.toLowerCase();
-    return (!tag || tags.includes(tag)) && words.every((word) => text.includes(word));
+    const operation = result.operation.toLowerCase();
+    const text = [operation, result.scenario, ...tags, result.finding?.title].join(' ').toLowerCase();
+    // "delete" means the operation, and not the column of a role such as Users.Delete.All.
+    const has = (word: string): boolean => (methods.has(word) ? operation : text).includes(word);
+    return (!tag || tags.includes(tag)) && words.every(has);
   });
   const hasVerdict = (result: Result): boolean =>
     verdicts.includes(result.verdict) || verdicts.includes(markOf(result));
@@ -100,13 +111,26 @@ function showOnly(matching: Set<Result | undefined>, filtered: boolean): void {
   }
   for (const { box, cells } of findings) {
     for (const cell of cells) cell.hidden = !matches(cell);
-    const count = new Set(cells.filter(matches).map((cell) => resultOf(cell)?.operation)).size;
-    box.hidden = count === 0;
-    box.querySelector('summary')?.replaceChildren(counted(count, 'operation'));
+    const results = cells.filter(matches).flatMap((cell) => resultOf(cell) ?? []);
+    box.hidden = results.length === 0;
+    if (!box.hidden) narrowFinding(box, results);
   }
   const count = findings.filter(({ box }) => !box.hidden).length;
   const total = counted(findings.length, 'finding');
   document
-    .querySelector('[href="#findings"]')
+    .querySelector('nav [href="#findings"]')
     ?.replaceChildren(count < findings.length ? `${count} of ${total}` : total);
+}
+
+/** Makes a finding's fields and commands those of the results that it still lists. */
+function narrowFinding(box: HTMLElement, results: Result[]): void {
+  const operations = new Set(results.map(({ operation }) => operation)).size;
+  box.querySelector('summary')?.replaceChildren(counted(operations, 'operation'));
+  const parts = { '.fields': fieldList(fieldsOf(data, results)), '.commands': findingCommands(results) };
+  for (const [selector, { source }] of Object.entries(parts)) {
+    // This is the markup that the page was written with, in which every text is escaped.
+    const part = box.querySelector(selector) as HTMLElement;
+    part.innerHTML = source;
+    addCopyButtons(part);
+  }
 }

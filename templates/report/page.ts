@@ -1,9 +1,9 @@
 import { addCopyButtons } from './copy.ts';
-import { resultOf } from './data.ts';
+import { byId, resultOf } from './data.ts';
 import { showDetail, startDetail } from './detail.ts';
-import { applyFilters, startFilters } from './filters.ts';
+import { applyFilters, clearFilters, startFilters } from './filters.ts';
 import { startKeys } from './keys.ts';
-import { changeView, checkName, onView } from './view.ts';
+import { onView, openCheck } from './view.ts';
 
 startKeys();
 startFilters();
@@ -27,16 +27,25 @@ document.addEventListener(
 
 document.addEventListener('click', ({ target }) => {
   const result = resultOf((target as Element).closest('[data-result]'));
-  if (result) changeView({ check: checkName(result) });
+  if (result) openCheck(result);
 });
 
-// Following the link itself would replace the view that the address holds.
-for (const link of document.querySelectorAll<HTMLAnchorElement>('nav a')) {
+// Following such a link would replace the view that the address holds.
+for (const link of document.querySelectorAll<HTMLAnchorElement>('a[href^="#"]')) {
   link.addEventListener('click', (event) => {
     event.preventDefault();
-    document.querySelector(link.hash)?.scrollIntoView();
+    const target = byId(link.hash.slice(1));
+    if (target.hidden) clearFilters();
+    target.focus({ preventScroll: true });
+    target.scrollIntoView();
   });
 }
+
+// A dense matrix has room for neither a cell's status nor a level heading, so the pointer tells both.
+document.addEventListener('mouseover', ({ target }) => {
+  const cell = (target as Element).closest<HTMLElement>('td [data-result]');
+  if (cell) cell.title = `${resultOf(cell)?.scenario}: ${cell.getAttribute('aria-label')}`;
+});
 
 // Paper cannot be unfolded.
 addEventListener('beforeprint', () => {

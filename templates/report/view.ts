@@ -23,13 +23,18 @@ export function currentView(): View {
   return { verdicts: field('verdicts'), tag: field('tag'), text: field('text'), check: field('check') };
 }
 
-/** With `sameStep`, Back undoes this change together with the one before it. */
+/** With `sameStep`, the change adds no step to the browser's history. */
 export function changeView(changes: Partial<View>, sameStep = false): void {
   const hashOf = (view: View): string => `#${new URLSearchParams(Object.entries(view).filter(([, value]) => value))}`;
   const view = { ...currentView(), ...changes };
   if (hashOf(view) === hashOf(currentView())) return;
   history[sameStep ? 'replaceState' : 'pushState'](null, '', hashOf(view));
   render(view);
+}
+
+/** Opens a check, or with no result closes it. A reader opens dozens, and Back should not have to pass them all. */
+export function openCheck(result?: Result): void {
+  changeView({ check: result ? checkName(result) : '' }, true);
 }
 
 export function onView(listener: (view: View) => void): void {

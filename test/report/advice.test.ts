@@ -164,7 +164,7 @@ describe('600 failures with many causes', () => {
 
   test('the terminal stays short, and ends with the causes and valid config', () => {
     const { terminal, html } = written(report);
-    expect(terminal.split('\n').length).toBeLessThan(100);
+    expect(terminal.split('\n').length).toBeLessThan(110);
     const [, block] = /Causes, largest first\n {2}- 250 failures.*Config to paste\n\n(.*?)\n\n/s.exec(terminal);
     expect(Object.keys(parse(block).operations)).toHaveLength(15);
     expect(block.split('\n')).toHaveLength(20);

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { closingOf } from '../../src/report/closing.ts';
 import { findingsOf } from '../../src/report/findings.ts';
 import { htmlReport } from '../../src/report/html.ts';
@@ -54,8 +55,8 @@ test.each(['terminal', 'junit', 'sarif', 'html', 'markdown'])('%s tells all that
   const output = written(report)[format];
   const text = (format === 'html' ? withoutData(output) : output).replace(/\s+/g, ' ');
   for (const phrase of [
-    'was interrupted',
-    'Shard 2 of 3 is missing',
+    'interrupted',
+    'Shard 2 of 3',
     'Agreed with the owner.',
     'Waived: not yet.',
     '/a/17',
@@ -70,7 +71,7 @@ test('a report with no results is valid in every format', () => {
   expect(JSON.parse(json).results).toEqual([]);
   expect(elementsOf(junit)('testcase')).toEqual([]);
   expect(sarifRun(sarif).results).toEqual([]);
-  expect(markdown).toContain('Nothing was judged.');
+  expect(markdown).toContain('0 of 0 operations');
 });
 
 describe('text stays text', () => {
@@ -155,10 +156,55 @@ describe('SARIF', () => {
   });
 });
 
-test.each(['title', 'remedy'])('results with one cause and another %s are another finding', (key) => {
+test.each(['title', 'remedy', 'consequence'])('results with one cause and another %s are another finding', (key) => {
   const report = sample({ 'GET /a': 'F', 'GET /b': 'F', 'GET /c': 'F' });
   report.results[1].finding = { ...report.results[1].finding, [key]: 'Another.' };
   expect(findingsOf(report).map(({ operations }) => operations)).toEqual([['GET /a', 'GET /c'], ['GET /b']]);
+});
+
+test('a breach comes before a larger cause, and a larger cause before a smaller one', () => {
+  const report = sample({ 'GET /a': 'IFF', 'GET /b': 'PFPI', 'GET /c': 'PFPI' });
+  for (const result of report.results.filter(({ finding }) => finding)) {
+    result.finding = { ...result.finding, title: result.scenario };
+    if (result.scenario === 'no-role') result.status = 403;
+  }
+  expect(findingsOf(report).map(({ title }) => title)).toEqual(['pentest-only', 'no-role', 'success', 'invalid-key']);
+});
+
+test('the request to repeat is one that shows the breach', () => {
+  const report = sample({ 'GET /a': 'F', 'DELETE /a': 'F' });
+  report.results[0].status = 404;
+  report.results[1].exchange.request.method = 'DELETE';
+  expect(findingsOf(report).map(({ example }) => example.operation)).toEqual(['DELETE /a']);
+});
+
+test.each(['terminal', 'junit', 'html', 'markdown'])("%s gives a finding's own consequence alone", (format) => {
+  const report = sample({ 'GET /a': 'F' });
+  report.scenarios[0].consequence = 'of-scenario';
+  const said = () => withoutData(`${written(report)[format]}<script`).match(/of-(scenario|finding)/g);
+  expect(said()).toEqual(['of-scenario']);
+  report.results[0].finding = { ...report.results[0].finding, consequence: 'of-finding' };
+  expect(said()).toEqual(['of-finding']);
+});
+
+test.each([600, 3000])('a block to paste for %i operations stands whole in Markdown', (count) => {
+  const report = sample(manyRows(count, () => 'F'));
+  for (const [index, result] of report.results.entries()) {
+    result.fix = { kind: 'access', access: 'public' };
+    result.finding = { ...result.finding, title: `Fault ${index}.` };
+  }
+  const markdown = whole(markdownReport, report);
+  const blocks = marked.lexer(markdown).filter(({ lang }) => lang === 'yaml');
+  expect(blocks.map(({ text }) => Object.keys(parse(text).operations).length)).toEqual([count]);
+  expect(Buffer.byteLength(markdown)).toBeLessThan(Math.max(65_536, blocks[0].text.length + 12_000));
+});
+
+test("Markdown's table names the failures among 30 scenarios in a few columns", () => {
+  const report = sample({ 'GET /a': `${'P'.repeat(27)}USF` });
+  const { rows } = marked.lexer(whole(markdownReport, report)).find(({ type }) => type === 'table');
+  expect(rows.map((cells) => cells.map(({ text }) => text))).toEqual([
+    ['`GET /a`', expect.stringContaining(report.scenarios[29].id), '', '27', '1', '1'],
+  ]);
 });
 
 test.each(['terminal', 'junit', 'html', 'markdown'])("%s gives a failure's OWASP category and controls", (format) => {

@@ -21,7 +21,7 @@ export function sample(rows, changes = {}) {
   const width = Math.max(5, ...Object.values(rows).map((letters) => letters.length));
   const scenarios = catalogue(Array.from({ length: width }, (_, index) => `Users.Role${index}.All`))
     .slice(0, width)
-    .map(({ id, title, consequence, owasp, cwe }) => ({ id, title, consequence, owasp, cwe }));
+    .map(({ id, title, proves, consequence, owasp, cwe }) => ({ id, title, proves, consequence, owasp, cwe }));
   const results = Object.entries(rows).flatMap(([operation, letters]) =>
     [...letters].flatMap((letter, index) => (letter === '-' ? [] : resultOf(operation, scenarios[index].id, letter))),
   );
@@ -37,6 +37,7 @@ export function sample(rows, changes = {}) {
     interrupted: false,
     summary: summarise(results),
     scenarios,
+    unselectedScenarios: [],
     operations: Object.keys(rows).map((name, index) => ({
       name,
       index,
@@ -80,6 +81,16 @@ export function manyRows(count, lettersOf) {
 
 export const HOSTILE = `</script><img src=x onerror="alert(1)">]]><!-- & '"|\\|\`\`\` *a* _b_ [c](http://d.example) @e www.f.example \x1b[2J\x00\r\n::error::\u202e\uffff\ud800 end`;
 
+/** The report with its scenarios under other ids, none of them a role's, so that all are columns of one matrix. */
+export function withOwnChecks(report) {
+  const renamed = (id) => id.replace(/^role:/, 'check:');
+  return {
+    ...report,
+    scenarios: report.scenarios.map((scenario) => ({ ...scenario, id: renamed(scenario.id) })),
+    results: report.results.map((result) => ({ ...result, scenario: renamed(result.scenario) })),
+  };
+}
+
 /** A report in which every free text is the given one. */
 export function sampleOf(text) {
   const report = sample({ [`GET /${text}`]: 'FIUS-' });
@@ -88,10 +99,10 @@ export function sampleOf(text) {
     response: { status: 200, statusText: text, headers: [[text, text]], body: text },
   };
   report.scenarios[0].id = report.results[0].scenario = `role:${text}`;
-  Object.assign(report.scenarios[0], { title: text, consequence: text });
-  Object.assign(report.operations[0], { tags: [text], roles: [text], file: text });
+  Object.assign(report.scenarios[0], { title: text, proves: text, needs: text, consequence: text });
+  Object.assign(report.operations[0], { tags: [text], roles: [text], shared: true, file: text });
   for (const result of report.results) {
-    const finding = result.finding && { ...result.finding, cause: text, title: text, remedy: text };
+    const finding = result.finding && { ...result.finding, cause: text, title: text, remedy: text, consequence: text };
     const curl = `curl '${text.replaceAll("'", `'\\''`).replaceAll('\n', '')}'`;
     Object.assign(result, { finding, exchange, curl, reason: text, expected: text, mayHaveChanged: text });
     Object.assign(result, {
@@ -103,6 +114,8 @@ export function sampleOf(text) {
     ...report,
     api: { ...report.api, title: text, file: text },
     environment: text,
+    allOperations: { count: 2, sha256: '', names: [`GET /${text}`, `PUT /${text}`] },
+    unselectedScenarios: [{ ...report.scenarios[0], id: `check:${text}` }],
     target: { gateway: text, backend: text },
     waivers: [{ reason: text, operations: [text] }],
     leftovers: [{ operation: text, resource: text, reason: text }],

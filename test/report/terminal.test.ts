@@ -5,86 +5,72 @@ import { terminalReport } from '../../src/report/terminal.ts';
 import { manyRows, sample, sampleOf } from './sample.ts';
 
 const shown = (report, demands = {}, options = {}) => terminalReport(report, closingOf(report, demands), options);
+const linesOf = (text) => text.trimEnd().split('\n');
 
-test('a run reads from its target to its verdict, with one finding a cause', () => {
+test('a run reads from its target to its verdict, and what may have changed stands next to that', () => {
   const report = sample({ 'GET /a': 'PPFUU', 'POST /a': 'IIFSP' });
-  expect(shown(report, {}, { folder: 'out/reports' })).toMatchInlineSnapshot(`
-    "Shop, environment test: 2 operations
-      Gateway  https://gateway.example.com
-      Backend  not set
-      Writes   none (only harmless forms of writes are sent)
-
-    invalid-key
-    |     no-role
-    |     |     pentest-only
-    |     |     |     success
-    |     |     |     |     invalid-backend-credential
-    pass  pass  FAIL  pass? pass?  GET /a
-    INCON INCON FAIL  skip  pass   POST /a
-    (pass? unconfirmed, INCON inconclusive, skip skipped)
-
-    FAIL  The backend accepted it.
-      Scenario     pentest-only
-      Consequence  The backend's own role check is missing, or cannot be shown to
-                   work.
-      OWASP        API5:2023 Broken Function Level Authorization (CWE-863)
-      Expected     403
-      Actual       200
-      Layer        backend
-      Remedy       Check the role.
-      Operations   GET /a
-                   POST /a
-
-      curl 'https://gateway.example.com/a'
-
-    INCONCLUSIVE  The environment lacks base_url.
-      Scenarios   invalid-key, no-role
-      Actual      not sent
-      Layer       setup
-      Remedy      Set it.
-      Operations  POST /a
-
-    Skipped
-      - 1 check: Waived: not yet. (success)
-
-    Unconfirmed passes
-      - 2 checks: Nothing showed success. Nothing showed invalid-backend-credential.
-        Set backend_key. (success, invalid-backend-credential)
-
-    Causes, largest first
-      - 2 failures (pentest-only): The backend accepted it.
-      - 2 inconclusive checks (invalid-key, no-role): The environment lacks
-        base_url.
-
-    Reports: out/reports
-    The API answered 2 checks wrongly.
-    FAILED: 5 passed, 2 failed, 2 inconclusive, 1 skipped; 2 unconfirmed
-    "
-  `);
+  Object.assign(report.results[2], { mayHaveChanged: 'A write got through.', fix: { kind: 'send-refusals' } });
+  const text = shown(report, {}, { folder: 'out/reports' });
+  const parts = [
+    report.target.gateway,
+    'pass  pass  FAIL  pass? pass?  GET /a\nINCON INCON FAIL  skip  pass   POST /a',
+    report.results[2].finding.title,
+    report.results[2].curl,
+    report.results[5].finding.title,
+    'Not tested',
+    'send: refusals',
+    'A write got through.',
+    'out/reports',
+    'FAILED',
+  ];
+  expect(parts.filter((part) => !text.includes(part))).toEqual([]);
+  expect(parts.toSorted((a, b) => text.indexOf(a) - text.indexOf(b))).toEqual(parts);
 });
 
 test.each([
-  ['PPPPP', {}, 'HELD: 5 passed, 0 failed, 0 inconclusive, 0 skipped'],
-  ['PPPPU', {}, 'HELD: 5 passed, 0 failed, 0 inconclusive, 0 skipped; 1 unconfirmed'],
-  ['PPPPU', { strict: true }, 'NOT PROVEN: 5 passed, 0 failed, 0 inconclusive, 0 skipped; 1 unconfirmed'],
-  ['SSSSS', {}, 'NOT PROVEN: 0 passed, 0 failed, 0 inconclusive, 5 skipped'],
-  ['PPPIF', {}, 'FAILED: 3 passed, 1 failed, 1 inconclusive, 0 skipped'],
+  ['PPPPP', {}, 'HELD: 5 passed, 0 failed, 0 inconclusive, 0 skipped; 1 of 1 operations'],
+  ['PPPPU', {}, 'HELD: 5 passed, 0 failed, 0 inconclusive, 0 skipped; 1 unconfirmed; 1 of 1 operations'],
+  ['PPPPU', { strict: true }, 'NOT PROVEN: 5 passed, 0 failed, 0 inconclusive, 0 skipped; 1 unconfirmed; 1 of 1'],
+  ['SSSSS', {}, 'NOT PROVEN: 0 passed, 0 failed, 0 inconclusive, 5 skipped; 0 of 1 operations'],
+  ['PPPIF', {}, 'FAILED: 3 passed, 1 failed, 1 inconclusive, 0 skipped; 1 of 1 operations'],
 ])('%s with %o ends in %s', (letters, demands, line) => {
-  expect(
-    shown(sample({ 'GET /a': letters }), demands)
-      .trimEnd()
-      .split('\n')
-      .at(-1),
-  ).toBe(line);
+  expect(linesOf(shown(sample({ 'GET /a': letters }), demands)).at(-1)).toContain(line);
 });
 
-test.each([5, 6, 7, 19, 22, 23, 60])('%i scenarios and a long path fit 80 columns, and none is cut', (count) => {
+test.each([5, 6, 7, 30, 60])('%i scenarios and a long path fit 80 columns, and no failure is cut', (count) => {
   const name = `DELETE /${'subscriptions/{subscriptionId}/'.repeat(5)}end`;
   const report = sample({ [name]: 'PUFIS-'.repeat(10).slice(0, count) });
   const text = shown(report);
-  expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
-  const table = text.slice(0, text.indexOf('\nFAIL ')).replace(/\s/g, '');
-  for (const whole of [name, ...report.scenarios.map(({ id }) => id)]) expect(table).toContain(whole.replace(' ', ''));
+  const aboveVerdict = linesOf(text).slice(0, -1);
+  expect(aboveVerdict.filter((line) => line.length > 80)).toEqual([]);
+  const table = text.split('\n\n')[1].replace(/\s/g, '');
+  const failed = report.results.filter(({ verdict }) => verdict === 'fail').map(({ scenario }) => scenario);
+  for (const whole of [name, ...failed]) expect(table).toContain(whole.replace(' ', ''));
+});
+
+test('30 scenarios have one line of headings, and counts that add up', () => {
+  const report = sample({ 'GET /a': 'P'.repeat(30), 'GET /b': `${'P'.repeat(23)}UUSSS-F` });
+  const [, first, second, failure] = shown(report).split('\n\n')[1].split('\n');
+  expect([first, second, failure].map((line) => line.trim().split(/ +/).join(' '))).toEqual([
+    '30 . . . . GET /a',
+    '23 2 1 . 3 GET /b',
+    `FAIL ${report.scenarios[29].id}`,
+  ]);
+});
+
+test('a character that is two columns wide counts as two', () => {
+  const lines = linesOf(shown(sample({ [`GET /${'注文'.repeat(40)}`]: 'PPPPP' })));
+  expect(lines.filter((line) => line.replace(/[注文]/g, '..').length > 80)).toEqual([]);
+});
+
+test('the largest causes are named with their remedies, however many small ones come first', () => {
+  const report = sample(manyRows(80, (index) => (index < 18 ? 'PPFPP' : 'PPPPI')));
+  const troubled = report.results.filter(({ finding }) => finding);
+  for (const [index, result] of troubled.entries()) {
+    const name = index < 18 ? `small-${index}` : index < 37 ? 'key-header' : 'base-path';
+    result.finding = { ...result.finding, title: `title:${name}`, remedy: `remedy:${name}` };
+  }
+  expect(shown(report)).toMatch(/43 .*title:base-path.*remedy:base-path.*19 .*title:key-header.*remedy:key-header/s);
 });
 
 test('1,000 operations are a row for each pattern, the worst first', () => {

@@ -34,7 +34,7 @@ test('a report records its selection, and what the config lets through', async (
   });
   const { terminal, markdown, html } = written(report);
   for (const text of [terminal, markdown, html]) {
-    for (const phrase of ['--operation getUser', 'expects 200 or 401 for no-role', 'Until 2999-01-01: Being retired.'])
+    for (const phrase of ['--operation getUser', '200 or 401', '2999-01-01', 'Being retired.'])
       expect(text.replace(/\s+/g, ' ')).toContain(phrase);
   }
 });

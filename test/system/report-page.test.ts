@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { HOSTILE, manyRows, sample, sampleOf, written } from '../report/sample.ts';
+import { HOSTILE, manyRows, sample, sampleOf, withOwnChecks, written } from '../report/sample.ts';
+import { command } from '../support/command.ts';
+import { folderWith, USERS_CONFIG } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
 
 let browser;
@@ -64,6 +66,7 @@ test('the keyboard alone moves through the shown cells, opens one and comes back
 test('markup in a description or a response stays text', async () => {
   const { page, troubles, rows } = await open(written(sampleOf(HOSTILE)).folder);
   await page.getByLabel('Filter by tag').selectOption({ index: 1 });
+  expect(await page.locator('.finding .fields').first().innerText()).toContain('<img src=x');
   expect(await rows()).toEqual([expect.stringContaining('</script><img src=x')]);
   await page.locator('td .fail').click();
   expect(await page.locator('dialog pre').nth(1).innerText()).toMatch(/<img src=x.*\\u001b\[2J/);
@@ -95,7 +98,7 @@ const viewOf = async ({ page, rows }) => ({
   open: await page.locator('dialog[open] h2').allTextContents(),
 });
 
-test('a reload and a copied address give the same view, and Back undoes each step', async () => {
+test('a reload and a copied address give the same view, and Back undoes each filter', async () => {
   const { folder } = written(sample(MIXED));
   const first = await open(folder);
   const { page } = first;
@@ -104,12 +107,12 @@ test('a reload and a copied address give the same view, and Back undoes each ste
     () => page.locator('[data-verdict=fail]').click(),
     () => page.getByLabel('Filter by tag').selectOption('even'),
     () => page.getByLabel('Filter by text').pressSequentially('get /b'),
-    () => page.locator('tr:not([hidden]) .fail').click(),
   ]) {
     views.push(await viewOf(first));
     await step();
   }
-  const last = { rows: ['GET /b'], counts: '2 1 1 0 0', text: 'get /b', open: ['GET /b'] };
+  await page.locator('tr:not([hidden]) .fail').click();
+  const last = { rows: ['GET /b'], counts: '2 0 1 1 0', text: 'get /b', open: ['GET /b'] };
   expect(await viewOf(first)).toEqual(last);
   await page.reload();
   expect(await viewOf(first)).toEqual(last);
@@ -138,12 +141,15 @@ test('findings follow the filters, a link keeps them, and one button clears them
   expect(await viewOf(opened)).toEqual(start);
 });
 
-test('an address that names nothing of this report shows all of it', async () => {
+test('an address that names nothing of this report shows all of it, and says that the check is missing', async () => {
   const opened = await open(written(sample(MIXED)).folder);
   const start = await viewOf(opened);
   await opened.page.goto(`${opened.page.url()}#verdicts=none&tag=%&check=gone`);
   await opened.page.reload();
   expect([await viewOf(opened), opened.troubles]).toEqual([start, []]);
+  expect(await opened.page.getByRole('alert').innerText()).toContain('gone');
+  await opened.page.locator('td .fail').first().click();
+  expect(await opened.page.locator('#notice').isVisible()).toBe(false);
 });
 
 test('a double click does what one click does', async () => {
@@ -154,6 +160,147 @@ test('a double click does what one click does', async () => {
   expect(await viewOf(opened)).toMatchObject({ rows: ['GET /a', 'POST /a', 'GET /b'], open: ['GET /a'] });
   await page.getByRole('button', { name: 'Close' }).dblclick();
   await expect.poll(() => page.url()).toMatch(/#verdicts=fail$/);
+});
+
+test('opened cells add no step to the history', async () => {
+  const { page } = await open(written(sample(MIXED)).folder);
+  const steps = () => page.evaluate(() => history.length);
+  const before = await steps();
+  for (const index of [0, 1, 2]) {
+    await page.locator('td .mark').nth(index).click();
+    expect(page.url()).toContain('check=');
+    await page.keyboard.press('Escape');
+    await expect.poll(() => page.url()).not.toContain('check=');
+  }
+  expect(await steps()).toBe(before);
+});
+
+test('a filtered finding offers the command and the answer of an operation that it still lists', async () => {
+  const report = sample({ 'PATCH /a': 'PPFPP', 'DELETE /a': 'PPFPP' });
+  const [patch, removal] = report.results.filter(({ finding }) => finding);
+  Object.assign(patch, { status: 200, curl: 'curl -X PATCH' });
+  Object.assign(removal, { status: 204, curl: 'curl -X DELETE' });
+  const { page } = await open(written(report).folder);
+  const finding = page.locator('.finding');
+  await page.getByLabel('Filter by text').fill('DELETE accepted');
+  expect(await finding.locator('pre').allTextContents()).toEqual([removal.curl]);
+  expect((await finding.locator('.fields').innerText()).match(/\b20[04]\b/g)).toEqual(['204']);
+  expect(await finding.locator('.copy').count()).toBe(1);
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  expect(await finding.locator('pre').allTextContents()).toEqual([patch.curl]);
+});
+
+test("the text filter finds a scenario's id, and does not take a method for part of one", async () => {
+  const report = sample({ 'GET /a': 'P-PPP', 'DELETE /a': 'PPPPP' });
+  report.scenarios[0].id = report.results[0].scenario = report.results[4].scenario = 'check:cannot-delete';
+  const { page, rows } = await open(written(report).folder);
+  await page.getByLabel('Filter by text').fill('no-role');
+  expect(await rows()).toEqual(['DELETE /a']);
+  expect(await page.locator('tr:not([hidden]) .mark:not(.dimmed)').count()).toBe(1);
+  await page.getByLabel('Filter by text').fill('delete');
+  expect(await rows()).toEqual(['DELETE /a']);
+});
+
+test("links move the keyboard's focus, and a cause leads to its finding even if a filter hid that", async () => {
+  const report = sample(MIXED);
+  const { page } = await open(written(report).folder);
+  const follow = async (link) => {
+    await link.press('Enter');
+    return page.locator(':focus');
+  };
+  for (const link of await page.locator('header a').all())
+    expect(`#${await (await follow(link)).getAttribute('id')}`).toBe(await link.getAttribute('href'));
+  await follow(page.locator('nav [href="#findings"]'));
+  await page.keyboard.press('Tab');
+  expect(await page.locator('.finding :focus').count()).toBe(1);
+
+  await page.locator('[data-verdict=fail]').click();
+  const { title } = report.results.find(({ verdict }) => verdict === 'inconclusive').finding;
+  const finding = await follow(page.locator('#causes').getByRole('link', { name: title }));
+  expect(await finding.locator('h3').innerText()).toContain(title);
+  expect(await finding.evaluate((box) => box.getBoundingClientRect().top < innerHeight)).toBe(true);
+});
+
+test('the tiles add up, with the unconfirmed passes inside the tile of passes', async () => {
+  const report = sample(MIXED);
+  const { page } = await open(written(report).folder);
+  const tiles = await page.$$eval('.counts > *', (all) =>
+    all.map((tile) => Array.from(tile.querySelectorAll('b'), ({ textContent }) => Number(textContent))),
+  );
+  expect(tiles[0]).toEqual([report.summary.pass, report.summary.unconfirmed]);
+  expect(tiles.reduce((sum, [count]) => sum + count, 0)).toBe(report.results.length);
+});
+
+test('the page explains blank cells, shapes, variables, its words and each scenario', async () => {
+  const report = sample(MIXED);
+  report.unselectedScenarios = [{ ...report.scenarios[0], id: 'cors', proves: 'Not shown.', needs: 'An origin' }];
+  for (const result of report.results) result.curl &&= `curl -H "$GATEFIVE_KEY"`;
+  const { page } = await open(written(report).folder);
+  const guide = await page.locator('#scenarios li').allInnerTexts();
+  for (const [index, { id, proves }] of [...report.scenarios, ...report.unselectedScenarios].entries())
+    for (const part of [id, proves]) expect(guide[index]).toContain(part);
+  expect(await page.locator('#not-tested').innerText()).toMatch(/cors.*an origin/s);
+  expect(await page.locator('#terms dt').allTextContents()).toEqual(
+    expect.arrayContaining(['Held', 'Confirmed', 'Control']),
+  );
+  await page.locator('td .fail').first().click();
+  for (const note of ['#about-cells', '.finding .about-variables', 'dialog .about-variables', 'dialog .about-bodies'])
+    expect(await page.locator(note).isVisible(), note).toBe(true);
+});
+
+test("in an estate, a report goes by its API's name and links to the index", async () => {
+  const description = join(dirname(USERS_CONFIG), 'openapi.yaml');
+  const cwd = folderWith({
+    'gatefive.config.yaml': JSON.stringify({ apis: ['apis/*.yaml'] }),
+    'apis/staff.yaml': JSON.stringify({ name: 'staff', description }),
+    'apis/guests.yaml': JSON.stringify({ name: 'guests', description }),
+  });
+  // With no address in the environment, nothing is sent.
+  await command(['run', '--runner', 'direct', '--report-dir', 'reports'], { cwd });
+  const { page } = await open(join(cwd, 'reports/staff'));
+  expect([await page.locator('h1').innerText(), await page.title()]).toEqual([
+    'staff',
+    expect.stringContaining('staff'),
+  ]);
+  await page.getByRole('link', { name: 'All APIs' }).click();
+  expect(await page.locator('.closing').innerText()).toContain('0 of 10 operations');
+  await page.getByRole('link', { name: 'guests' }).click();
+  expect(await page.locator('h1').innerText()).toBe('guests');
+
+  const alone = await open(written(sample(MIXED)).folder);
+  expect(await alone.page.getByRole('link', { name: 'All APIs' }).count()).toBe(0);
+});
+
+test.each([
+  ['6 scenarios', sample, 6],
+  ['30 scenarios', (rows) => withOwnChecks(sample(rows)), 30],
+  ['45 scenarios', (rows) => withOwnChecks(sample(rows)), 45],
+  ['dozens of roles', sample, 70],
+])('with %s, every cell is in view beside its operation', async (_, reportOf, count) => {
+  const letters = 'PUISF'.repeat(14).slice(-count);
+  const report = reportOf({ [`DELETE /${'subscriptions/{subscriptionId}/'.repeat(2)}`]: letters, 'GET /a': letters });
+  const { page } = await open(written(report).folder);
+  expect(await page.locator('td .mark').count()).toBe(2 * count);
+  for (const width of [800, 1024, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    const scrolling = await page.$$eval(
+      'html, .matrix',
+      (all) => all.filter((box) => box.scrollWidth > box.clientWidth).length,
+    );
+    const astray = await page.$$eval(
+      'td .mark',
+      (all) =>
+        all.filter((mark) => {
+          const cell = mark.closest('td');
+          const heading = cell.closest('table').rows[0].cells[cell.cellIndex];
+          const [own, name, above] = [cell, cell.parentElement.cells[0], heading].map((box) =>
+            box.getBoundingClientRect(),
+          );
+          return own.right > innerWidth || own.width < 16 || name.width < 150 || Math.abs(own.left - above.left) > 2;
+        }).length,
+    );
+    expect({ width, scrolling, astray }).toEqual({ width, scrolling: 0, astray: 0 });
+  }
 });
 
 /** A report with every part that a page can have. */
@@ -181,8 +328,8 @@ test('copying confirms itself, for config, a request and its control', async () 
   expect(await copied(page.locator('dialog .copy').last())).toBe("curl 'control'");
 });
 
-test.each([5, 8, 19])('with %i scenarios, nothing is cut off at 390 px', async (count) => {
-  const letters = 'FUISP'.repeat(4).slice(0, count);
+test.each([5, 6, 8, 30])('with %i scenarios, nothing is cut off at 390 px', async (count) => {
+  const letters = 'FUISP'.repeat(6).slice(0, count);
   const folder = fullReport({ [`DELETE /${'subscriptions/{subscriptionId}/'.repeat(4)}`]: letters, 'GET /a': letters });
   const { page } = await open(folder, { viewport: { width: 390, height: 800 } });
   const cutOff = () =>

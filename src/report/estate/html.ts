@@ -1,4 +1,6 @@
+import { coverageText } from '../coverage.ts';
 import { INDEX_SIGNATURE } from '../discard.ts';
+import { sectionHtml } from '../html-section.ts';
 import { Markup, markup } from '../markup.ts';
 import { pageAsset, policyHash } from '../page-assets.ts';
 import { COLUMNS, type Overview, reportLink, type Standing, type State, WORDS } from './overview.ts';
@@ -12,7 +14,8 @@ const MARKS: Record<State, string> = {
 };
 
 /** One file with no script. Its links are relative, so the folder can be moved or published as it is. */
-export function indexHtml({ title, environment, startedAt, standings, conclusion, why }: Overview): string {
+export function indexHtml(overview: Overview): string {
+  const { title, environment, startedAt, standings, conclusion, why, notTested } = overview;
   const style = pageAsset('index.css');
   return markup`<!doctype html>
 ${new Markup(INDEX_SIGNATURE)}
@@ -35,18 +38,18 @@ ${new Markup(INDEX_SIGNATURE)}
 <h2>APIs, worst first</h2>
 <ol class="card apis">
 ${standings.map(rowOf)}</ol>
-</main>
+${sectionHtml(notTested)}</main>
 </body>
 </html>
 `.source;
 }
 
-function rowOf({ slug, title, state, why, summary, worst }: Standing): Markup {
+function rowOf({ slug, title, state, why, summary, coverage, worst }: Standing): Markup {
   const counts = COLUMNS.map(([key, label]) =>
     summary && summary[key] > 0 ? markup`<span><b>${summary[key]}</b> ${label.toLowerCase()}</span> ` : false,
   );
   return markup`<li><span><span class="mark ${MARKS[state]}">${WORDS[state]}</span></span>
 <p>${summary ? markup`<a href="${reportLink(slug)}"><b>${slug}</b></a>` : markup`<b>${slug}</b>`}${title !== slug && markup`<small>${title}</small>`}</p>
 <p class="why">${worst ? markup`<a href="${worst.link}">${worst.title}</a><small><code>${worst.operation}</code> · ${why}</small>` : why}</p>
-<p class="tally">${counts}</p></li>\n`;
+<p class="tally">${counts}${coverage && markup`<small>${coverageText(coverage)}</small>`}</p></li>\n`;
 }

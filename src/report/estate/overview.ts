@@ -2,8 +2,11 @@
 import type { Report, Summary } from '../../result/result.ts';
 import { type Conclusion, summariseNew } from '../../result/summary.ts';
 import { counted, listed } from '../../text/counting.ts';
+import { distinct } from '../../text/lists.ts';
 import type { Closing } from '../closing.ts';
-import { findingsOf } from '../findings.ts';
+import { type Coverage, coverageOf, coverageText, unjudgedScenarios } from '../coverage.ts';
+import { findingsOf, gotThrough } from '../findings.ts';
+import { type Note, notTestedSection, type Section } from '../section.ts';
 
 export type State = Conclusion | 'untested';
 
@@ -14,6 +17,9 @@ export interface Standing {
   why: string;
   title?: string;
   summary?: Summary;
+  coverage?: Coverage;
+  /** The scenarios of which no check passed or failed, selected or not. */
+  unjudgedScenarios?: string[];
   /** The counts without what the baseline knows. */
   fresh?: Summary;
   /** How many calls that should have been refused were served. */
@@ -39,8 +45,9 @@ export interface Overview extends RunMetadata {
   /** The worst first. */
   standings: Standing[];
   conclusion: Conclusion;
-  /** Such as "20 APIs: 1 failed, 19 held." */
+  /** Such as "20 APIs: 1 failed, 19 held. 130 of 140 operations judged." */
   why: string;
+  notTested: Section;
 }
 
 /** In the order of the index. */
@@ -56,12 +63,7 @@ const STATES = Object.keys(WORDS) as State[];
 export function standingOf(report: Report, { conclusion, why }: Closing): Standing {
   const { slug, title } = report.api;
   const findings = findingsOf(report).filter(({ known }) => !known);
-  const served = findings
-    .flatMap(({ results }) => results)
-    .filter(
-      ({ verdict, scenario, status }) =>
-        verdict === 'fail' && scenario !== 'success' && status !== null && status < 300,
-    );
+  const served = findings.flatMap(({ results }) => results).filter(gotThrough);
   const result = served[0] ?? findings[0]?.results[0];
   const view = result && new URLSearchParams({ check: `${result.scenario} ${result.operation}` });
   return {
@@ -70,6 +72,8 @@ export function standingOf(report: Report, { conclusion, why }: Closing): Standi
     state: conclusion,
     why,
     summary: report.summary,
+    coverage: coverageOf(report),
+    unjudgedScenarios: unjudgedScenarios(report),
     fresh: summariseNew(report.results),
     served: served.length,
     worst: result && {
@@ -92,8 +96,13 @@ export function overviewOf(unranked: Standing[], metadata: RunMetadata): Overvie
   const counts = STATES.filter(count).map((state) => `${count(state)} ${WORDS[state].toLowerCase()}`);
   const worst = count('interrupted') > 0 ? 'interrupted' : (standings[0]?.state ?? 'held');
   const changed = slugs(({ mayHaveChanged }) => mayHaveChanged);
+  const reported = standings.flatMap(({ coverage }) => coverage ?? []);
+  const sum = (key: keyof Coverage): number => reported.reduce((total, coverage) => total + coverage[key], 0);
+  // Nothing is known of the operations of an API that has no report.
+  const among = reported.length < metadata.total ? `, in ${counted(reported.length, 'API')}` : '';
   const remarks = [
     `${counted(standings.length, 'API')}: ${counts.join(', ')}.`,
+    reported.length > 0 && `${coverageText({ judged: sum('judged'), all: sum('all') })}${among}.`,
     standings.length < metadata.total && `The run was narrowed: the estate has ${metadata.total}.`,
     metadata.missing?.length && `Not found, and so not tested: ${listed(metadata.missing, 10)}.`,
     metadata.shard && `This is shard ${metadata.shard.index} of ${metadata.shard.total}.`,
@@ -105,7 +114,36 @@ export function overviewOf(unranked: Standing[], metadata: RunMetadata): Overvie
     standings,
     conclusion: worst === 'untested' ? 'unproven' : worst,
     why: remarks.filter(Boolean).join(' '),
+    notTested: notTestedSection(notTestedIn(standings, metadata)),
   };
+}
+
+function notTestedIn(standings: Standing[], { total, missing = [] }: RunMetadata): Note[] {
+  const unreported = standings.filter(({ summary }) => !summary).map(({ slug }) => slug);
+  const partial = standings.flatMap(({ slug, coverage }) =>
+    coverage && coverage.judged < coverage.all ? `${slug}: ${coverage.all - coverage.judged} of ${coverage.all}` : [],
+  );
+  const scenarios = distinct(standings.flatMap(({ unjudgedScenarios = [] }) => unjudgedScenarios));
+  const notes: (Note | false)[] = [
+    unreported.length > 0 && {
+      kind: 'apis',
+      text: `${counted(unreported.length, 'API')} without a report.`,
+      subjects: unreported,
+    },
+    missing.length > 0 && { kind: 'apis', text: `${counted(missing.length, 'API')} not found.`, subjects: missing },
+    standings.length < total && { kind: 'apis', text: `${counted(total - standings.length, 'API')} not selected.` },
+    partial.length > 0 && {
+      kind: 'operations',
+      text: "Operations not judged. Each API's report says why.",
+      subjects: partial,
+    },
+    scenarios.length > 0 && {
+      kind: 'unselected',
+      text: "Scenarios not judged in one API or more. Each API's report says what they need.",
+      scenarios,
+    },
+  ];
+  return notes.filter((note) => note !== false);
 }
 
 /** A call that got through is worse than any number of wrong statuses. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { counted } from '../../text/counting.ts';
-import { COLOURS, withoutCiCommands } from '../terminal.ts';
-import { hanging, painter, WIDTH, wrapped } from '../terminal-text.ts';
-import { countsOf, oneLine } from '../wording.ts';
+import { sectionLines } from '../terminal-section.ts';
+import { COLOURS, hanging, painter, WIDTH, wrapped } from '../terminal-text.ts';
+import { countsOf, oneLine, withoutCiCommands } from '../wording.ts';
 import { type Overview, WORDS } from './overview.ts';
 
 /** Every API that did not hold is listed, and this many of those that did. */
@@ -11,7 +11,7 @@ const INDENT = 13;
 
 /** Text that is safe to print as it is. `folder` is where the files were written, if they were. */
 export function indexTerminal(overview: Overview, colour: boolean, folder: string | undefined): string {
-  const { title, environment, standings, conclusion, why } = overview;
+  const { title, environment, standings, conclusion, why, notTested } = overview;
   const paint = painter(colour);
   const shown = standings.slice(0, standings.filter(({ state }) => state !== 'held').length + MOST_HELD);
   const rows = shown.flatMap(({ slug, state, why, summary, worst }) => {
@@ -29,6 +29,7 @@ export function indexTerminal(overview: Overview, colour: boolean, folder: strin
     ...(shown.length < standings.length
       ? [`... and ${counted(standings.length - shown.length, 'more API')} that held.`]
       : []),
+    ...sectionLines(notTested, { notes: 10, details: 0, subjects: 10 }, paint),
     '',
     ...(folder === undefined ? [] : [`Reports: ${oneLine(join(folder, 'index.html'))}`]),
     `${paint(COLOURS[conclusion], `${WORDS[conclusion].toUpperCase()}:`)} ${why}`,

@@ -115,7 +115,7 @@ function filterControls({ summary, operations }: Report): Markup {
 <select id="tag" aria-label="Filter by tag"><option>All tags</option>${tags.map((tag) => markup`<option>${tag}</option>`)}</select>
 <input id="text" type="search" aria-label="Filter by text" placeholder="Path, scenario, tag or finding">
 </div>
-<p class="aside" id="about-cells">A number in a cell is the status of the answer. A blank cell is no check: that scenario does not apply to that operation, or was not run on it.</p>
+<p class="aside" id="about-cells">A number in a cell is the HTTP status. In a blank cell, the scenario does not apply to the operation or was not run on it.</p>
 <noscript><p>The filters, and each check's request and response, need JavaScript.</p></noscript>\n`;
 }
 

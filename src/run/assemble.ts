@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Document, Operation } from '../description/api.ts';
-import { packageVersion } from '../package.ts';
 import type { Scenario } from '../engine/scenarios/scenario.ts';
+import { packageVersion } from '../package.ts';
 import type { Plan } from '../plan/plan.ts';
 import { waiversInForce } from '../plan/waivers.ts';
 import type { Report, ReportedScenario, Result, RunSelection, WeakExpectation } from '../result/result.ts';

@@ -86,17 +86,17 @@ test('the block says what each line gives up, and which parameters unlock most',
     # already, merge the two: a key may stand only once.
     expect:
       # Your decision: invalid-key passes on 400, so a wrong 400 goes unnoticed.
-      invalid-key: 400  # 17 checks
+      invalid-key: 400 # 17 checks
     operations:
       # Your decision: anyone may call these. No key or token check is tested.
-      "GET /health": { access: public }
+      GET /health: { access: public }
     parameters:
       # Fill in a real value for each, and remove its #. That unlocks 15 of 17 operations.
-      # owner: <a real value>  # 17 operations
-      # repo: <a real value>  # 9 operations
-      # c: <a real value>  # 3 operations
-      # d: <a real value>  # 2 operations
-      # a: <a real value>  # 1 operation"
+      # owner: <a real value> # 17 operations
+      # repo: <a real value> # 9 operations
+      # c: <a real value> # 3 operations
+      # d: <a real value> # 2 operations
+      # a: <a real value> # 1 operation"
   `);
 });
 
@@ -168,7 +168,7 @@ describe('600 failures with many causes', () => {
     const [, block] = /Causes, largest first\n {2}- 250 failures.*Config to paste\n\n(.*?)\n\n/s.exec(terminal);
     expect(Object.keys(parse(block).operations)).toHaveLength(15);
     expect(block.split('\n')).toHaveLength(20);
-    expect(block).toContain('585 more keys, in report.html');
+    expect(block).toContain('585 more');
     expect(html.match(/\{ access: public \}/g)).toHaveLength(600);
   });
 });

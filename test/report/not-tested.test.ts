@@ -155,6 +155,17 @@ test('a run records what it left out, and its shards merge to the same', async (
   expect([coverageOf(merged), notTested(merged)]).toEqual([coverageOf(whole), notTested(whole)]);
 });
 
+test("a run counts an own check's request, and names a scenario whose identity is missing", async () => {
+  const { variables } = await mockStack();
+  const config = usersConfig({ checks: { 'no-debug': { request: 'GET /debug', expect: [401, 403, 404] } } });
+  const values = Object.fromEntries(Object.entries(variables).filter(([name]) => !name.startsWith('expired_')));
+  const report = await runWith(values, { config, scenarios: ['success', 'expired-*', 'check:*'] });
+  expect(report.operations.map(({ name }) => name)).toContain('GET /debug');
+  expect(coverageOf(report).all).toBe(6);
+  expect(byKind(report).skipped.scenarios).toEqual(['expired-token']);
+  expect(report.scenarios.find(({ id }) => id === 'expired-token').needs).toContain('expired');
+});
+
 test('a role matrix that ran is not missing', () => {
   const report = sample({ 'GET /a': 'P'.repeat(40) }, { roleIdentities: ['role_editor'] });
   expect(notTested(report)).toEqual([]);

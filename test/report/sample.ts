@@ -19,7 +19,8 @@ const FINDINGS = {
 /** A report from each operation's verdicts as letters: Pass, Unconfirmed, Fail, Inconclusive, Skipped, or `-`. */
 export function sample(rows, changes = {}) {
   const width = Math.max(5, ...Object.values(rows).map((letters) => letters.length));
-  const scenarios = catalogue(Array.from({ length: width }, (_, index) => `Users.Role${index}.All`))
+  const matrix = Array.from({ length: width }, (_, index) => `Users.Role${index}.All`);
+  const scenarios = catalogue({ roles: { matrix } })
     .slice(0, width)
     .map(({ id, title, proves, consequence, owasp, cwe }) => ({ id, title, proves, consequence, owasp, cwe }));
   const results = Object.entries(rows).flatMap(([operation, letters]) =>

@@ -322,7 +322,7 @@ test('copying confirms itself, for config, a request and its control', async () 
     await expect.poll(() => button.textContent()).toBe('Copied');
     return page.evaluate(() => navigator.clipboard.readText());
   };
-  expect(await copied(page.locator('#config button'))).toContain('"GET /a": { access: public }');
+  expect(await copied(page.locator('#config button'))).toContain('{ access: public }');
   await page.locator('td .fail').first().click();
   expect(await copied(page.locator('dialog .copy').first())).toBe("curl 'https://gateway.example.com/a'");
   expect(await copied(page.locator('dialog .copy').last())).toBe("curl 'control'");

@@ -45,6 +45,8 @@ export interface OwnRecord {
   resource: Resource;
   /** Its parents' ids, and its own. */
   path: Id[];
+  /** What tells it from others, which a path may not take. */
+  id: string;
   /** The ids that its create held outside the path. */
   references: Id[];
   creator: string;

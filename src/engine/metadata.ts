@@ -151,6 +151,8 @@ export interface IdSlot {
   optional?: true;
   /** JSON holds it without quotes. */
   number?: true;
+  /** It takes a record's id, where the resource's paths take its name. */
+  takesId?: true;
   /** It says whose a record is. */
   names?: 'owner' | 'tenant';
   resource?: Resource;
@@ -222,6 +224,8 @@ export interface OperationMetadata extends Endpoint {
   /** For a write: what it creates, and the read of its own address where that is not its record's. */
   creates?: Resource;
   readAt?: Endpoint;
+  /** The other writes to its resource, with no more than it takes to send them in a harmless form. */
+  otherWrites?: Endpoint[];
   /** Fields that only the server may set, each with values to try, as JSON. */
   serverFields?: { name: string; values: string[]; readOnly?: true }[];
   /** What the other methods at its address do. */

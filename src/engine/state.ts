@@ -40,8 +40,9 @@ export interface RunState {
 }
 
 export interface ResourceState {
-  /** By identity: whether someone can remove what it creates. */
+  /** By identity: whether it can remove what it creates, and whether the authorised caller can. */
   removable: Record<string, boolean>;
+  leftToValid: Record<string, boolean>;
   /** A record of this kind could not be removed, or was not shown to be new. No more are created. */
   closed?: true;
   /** Its create was shown to make a new record each time. */

@@ -1,4 +1,5 @@
 import type { Api } from '../description/api.ts';
+import { EXCLUSIVE_FLAG } from '../engine/safety.ts';
 import { asText, type Json } from '../text/json.ts';
 import { keyword, likelyShape, type Shape } from './schema/shape.ts';
 
@@ -14,6 +15,11 @@ export const LABEL =
 export const WIDENING = /\b(all|force|cascade|recursive|purge|overwrite|replace|upsert|notify|send)\b/;
 /** A record in another state may not be removable. */
 export const STATE = /\b(status|state|stage|locked|archived|deleted|active|enabled|published)\b/;
+
+/** Whether only one record may have this flag set, as with `isDefault`. */
+export function isExclusive(name: string, value: Json = true): boolean {
+  return EXCLUSIVE_FLAG.test(`${name}:${value}`);
+}
 
 /** Fields that many records share, and whose values a backend often checks against a list of its own. */
 const DESCRIBING =

@@ -2,7 +2,7 @@ import type { Field, JsonFields, Write } from '../engine/metadata.ts';
 import { asArray, isObject, type Json, type JsonObject } from '../text/json.ts';
 import { distinct, some } from '../text/lists.ts';
 import type { Body } from './body.ts';
-import { STATE } from './field-kinds.ts';
+import { isExclusive, STATE } from './field-kinds.ts';
 import { brokenFields } from './invalid.ts';
 import { isIdLike, wordsOf } from './names.ts';
 import { aimsWrite, type Call, slotOf } from './other-ids.ts';
@@ -141,7 +141,8 @@ function withOptional(values: OwnValues, entry: Entry, object: JsonObject): Json
   const { api } = values.call;
   const shape = shapeOfValue(api, entry.shape, object);
   const whole = { ...object };
-  for (const name of [...propertiesOf(shape).keys()].slice(0, MOST_OPTIONAL)) {
+  const names = [...propertiesOf(shape).keys()].filter((name, index) => index < MOST_OPTIONAL || isExclusive(name));
+  for (const name of names) {
     const property = unlessBroken(() => likelyShape(api, propertyShape(api, shape, name)));
     if (!property || isReadOnly(property) || keyword(property, 'deprecated') === true) continue;
     const isPlain = /^(string|integer|number|boolean)/.test(String(typesOf(property))) && !isIdLike(name);

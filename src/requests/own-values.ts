@@ -1,7 +1,6 @@
 import { sameField } from '../engine/answers/ids.ts';
-import { EXCLUSIVE_FLAG } from '../engine/safety.ts';
 import { asObject, isObject, type Json, type JsonObject } from '../text/json.ts';
-import { describes, LABEL, NAMING, WIDENING } from './field-kinds.ts';
+import { describes, isExclusive, LABEL, NAMING, WIDENING } from './field-kinds.ts';
 import { freshValue } from './fresh-values.ts';
 import { isIdLike, ownNames, wordsOf } from './names.ts';
 import { aimsWrite, type Call, referredCollection, slotOf, type Value } from './other-ids.ts';
@@ -50,7 +49,7 @@ export class OwnValues {
     const { name, value } = entry;
     if (Array.isArray(value)) return this.#list(entry, value);
     if (isObject(value)) return entry.depth < DEEPEST ? this.#object(entry, value) : {};
-    if (EXCLUSIVE_FLAG.test(`${name}:${value}`))
+    if (isExclusive(name, value))
       return { boolean: false, number: 0 }[typeof value as string] ?? 'false';
     if (typeof value === 'boolean') return value && (entry.given !== undefined || !WIDENING.test(wordsOf(name)));
     return value === null || isBinary(entry.shape) ? value : this.#scalar(entry);
@@ -88,6 +87,8 @@ export class OwnValues {
         given !== undefined ||
         this.wraps(entry) ||
         isBinary(entry.shape) ||
+        // A flag that is set unless the request says otherwise must be switched off.
+        isExclusive(name, keyword(likelyShape(api, entry.shape), 'default') ?? false) ||
         (isRecord && (aimsWrite(this.call, name) || this.#pathIndexOf(name) >= 0)) ||
         // Where a schema requires nothing, only its example shows which records a write must refer to.
         (required.length === 0 && (this.#refers(entry) || !isRecord));

@@ -2,6 +2,7 @@ import type { Api } from '../description/api.ts';
 import type { Endpoint, Field, IdHints, IdSlot, Resource, Write } from '../engine/metadata.ts';
 import { some } from '../text/lists.ts';
 import type { Callable } from './callable.ts';
+import { isIdLike } from './names.ts';
 import { encodeLiteral } from './path.ts';
 import type { Needs, OtherSlot } from './request.ts';
 import type { ResourceKind, ResourceKinds } from './resource-kinds.ts';
@@ -95,9 +96,9 @@ export class Resources {
       slots.map(({ collection, ...slot }) => {
         const finds = slot.part === 'reference' || distance === 0;
         const isFixed = slot.part === 'scope' || collection === undefined;
-        return isFixed
-          ? slot
-          : { ...slot, resource: this.inCollection(collection, parents, { finds, distance: distance + 1 }) };
+        const resource = isFixed ? undefined : this.inCollection(collection, parents, { finds, distance: distance + 1 });
+        const takesId = resource && !resource.id.kind && !resource.id.certain && (slot.number || isIdLike(slot.name) || /^\d+$/.test(slot.value));
+        return { ...slot, resource, takesId: takesId || undefined };
       }),
     );
   }
@@ -143,8 +144,8 @@ export class Resources {
       key: kind.shape,
       id: hintsOf(kind, named?.hints as IdHints),
       firstPart: isSecondPart ? kind.namedBy.requests.parameters[kind.index - 1]?.hints : undefined,
-      absent: remove && named?.absent,
-      shapeless: remove && named?.shapeless,
+      absent: kind.create && named?.absent,
+      shapeless: kind.create && named?.shapeless,
       newName: create && isByName ? kind.create?.requests.parameters.at(-1)?.newName() : undefined,
       secret: /token|secret|password/i.test(named?.name ?? '') || undefined,
       ...this.#ownership(kind.read ?? kind.list ?? kind.namedBy),
@@ -152,7 +153,7 @@ export class Resources {
       otherLists: some(others.slice(0, MOST_OTHER_LISTS)),
       read,
       create: create && { ...create, write: { ...(create.write as Write), effect: 'create' } },
-      update: create && distance <= 1 && this.#needs.has('owners') ? item(kind.update) : undefined,
+      update: create && distance <= 1 && (this.#needs.has('owners') || this.#needs.has('roles')) ? item(kind.update) : undefined,
       remove,
     };
   }

@@ -1,12 +1,14 @@
 import type { Fix } from '../../result/result.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
 import { isLetIn, isRefusal } from '../answers/status.ts';
-import { atGateway, type Call, type Draft, isOnOwnRecords } from '../draft.ts';
+import { passesThrough } from '../answers/wording.ts';
+import { type Answer, atGateway, type Call, type Draft, isOnOwnRecords } from '../draft.ts';
 import { isConfigured } from '../identity/grants.ts';
 import { inconclusive, type Judgement } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import { harmless } from '../records/aim.ts';
 import { anonymous, control, repeated, tokenless } from './controls.ts';
+import { madeValidCall } from './valid-call.ts';
 
 // Config that would settle a result. It is offered only where a call has shown that it would.
 
@@ -70,11 +72,11 @@ export async function failedDirectCall(probe: Probe, valid: Call): Promise<Judge
       ...draft,
       endpoint: { ...draft.endpoint, backendPath: basePath + path },
     }));
-    // A made-up id gets 404 on a wrong path too, so only another answer shows that the path is right.
-    if (
-      isLetIn(withBase, operation) &&
-      (withBase?.answer.status !== answer.status || withBase.answer.body !== answer.body)
-    ) {
+        // A made-up id gets 404 on a wrong path too. It counts if it is the one that the gateway passes on.
+    const relayed = madeValidCall(probe)?.answer;
+    const isRelayed = (one: Answer): boolean => relayed?.status === one.status && passesThrough(relayed.body, one.body);
+    const isRight = withBase?.answer.status === 404 ? isRelayed(withBase.answer) && !isRelayed(answer) : isLetIn(withBase, operation);
+    if (isRight) {
       const fix: Fix = { kind: 'setting', path: ['backend', 'rewrite'], value: { [basePath]: basePath } };
       return failed(
         "Keep it in the config's backend.rewrite.",

@@ -170,7 +170,6 @@ async function evidenceIn(
   const where = ({ answer }: Call): string | undefined => headerOf(answer, 'location')?.replace(/\?.*/, '');
   if (isRedirect(answer)) return where(call) === where(valid);
   const innocent = { sent: request.url, anyName: true };
-  const typeOf = ({ answer }: Call): string | undefined => headerOf(answer, 'content-type')?.replace(/;.*/, '');
   const isSame =
     request.method === 'HEAD'
       ? typeOf(call) === typeOf(valid) || typeOf(call) === undefined
@@ -178,6 +177,10 @@ async function evidenceIn(
         (!isRecognisable(valid.answer.body, innocent) && isAlike(answer, valid.answer)) ||
         holdsRecords(call, valid);
   return isSame && !(await isCatchAll(probe, call));
+}
+
+function typeOf({ answer }: Call): string | undefined {
+  return headerOf(answer, 'content-type')?.replace(/;.*/, '');
 }
 
 /** Another version may have other data, and the caller's own view may differ from the valid caller's. */
@@ -196,13 +199,14 @@ function holdsRecords({ answer }: Call, valid: Call): boolean {
 }
 
 /** A single-page app answers every path with its start page. */
-async function isCatchAll(probe: Probe, { draft, answer }: Call): Promise<boolean> {
+async function isCatchAll(probe: Probe, call: Call): Promise<boolean> {
+  const { draft, answer } = call;
   const other = await control(probe, 'check', `The same ${draft.method ?? 'call'} to a path that no API has`, () => ({
     ...draft,
     standing: 'control',
     respell: (root) => `${root}/gatefive-no-such-path`,
   }));
-  return other !== undefined && isAlike(other.answer, answer);
+  return other !== undefined && isAlike(other.answer, answer) && typeOf(other) === typeOf(call);
 }
 
 async function finding(

@@ -1,7 +1,8 @@
+import { isAlike } from '../answers/comparison.ts';
 import { hasSign, refusesKey } from '../answers/obstacles.ts';
 import { isLetIn, isRefusal, rejectsBody, wireStatus } from '../answers/status.ts';
 import { hasOwnWording, holdsMessage, layoutOf, passesThrough } from '../answers/wording.ts';
-import { type Answer, type Call, isOnOwnRecords } from '../draft.ts';
+import { type Answer, type Call, isOnOwnRecords, NOBODY } from '../draft.ts';
 import { fail, type Judgement, meaning, pass } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import {
@@ -129,11 +130,21 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
   const { answer, draft } = call;
   const isAboutToken = draft.caller.credential === 'right';
   const { token } = known.gatewaySays;
-  if (isAboutToken && token)
-    return token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
+  if (isAboutToken && token) {
+    const differs = token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
+    return differs && !(await areTwins(probe, call));
+  }
   // A bare "Forbidden" is all that some gateways say, and many backends too.
-  if (!hasOwnWording(answer.body)) return false;
+  if (!hasOwnWording(answer.body) && layoutOf(answer.body).split(',').length < 3) return false;
   if (isAboutToken && api.vendor && answer.status === 403 && !hasSign(answer, 'badToken', api.vendor)) return true;
   const own = await gatewaysOwnRefusal(probe, call);
   return own !== undefined && layoutOf(own.body) !== layoutOf(answer.body);
+}
+
+/** One product in both layers, such as Envoy, has the same words for each kind of bad token, and several of them. */
+async function areTwins(probe: Probe, { answer, draft }: Call): Promise<boolean> {
+  if (hasSign(answer, 'badToken', probe.api.vendor)) return true;
+  if (draft.caller.identity === NOBODY) return false;
+  const [one, other] = [await tokenless(probe, draft, 'gateway'), await tokenless(probe, draft, 'backend')];
+  return one !== undefined && other !== undefined && isAlike(one.answer, other.answer) && hasOwnWording(one.answer.body);
 }

@@ -5,20 +5,17 @@ import { type Call, guessedNames } from '../draft.ts';
 import { fail, inconclusive, type Judgement, meaning, pass } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import { howToWrite } from '../records/aim.ts';
-import { readDraft } from '../records/reading.ts';
 import { accessShown } from './advice.ts';
 import {
   anonymous,
-  control,
-  direct,
-  fromBackend,
-  readsAbsent,
+  direct, fromBackend,
   type Subject,
   tokenless,
   validDirect,
 } from './controls.ts';
 import { GATEWAY_AGAIN, isGatewayAgain, pageInFront, routeIsUnknown } from './in-the-way.ts';
-import { isHarmless } from './valid-call.ts';
+import { wouldHaveRefused } from './order-of-checks.ts';
+import { isHarmless, madeValidCall } from './valid-call.ts';
 
 // A call that must be refused was not. Was it let through, or did it never meet the check?
 
@@ -69,7 +66,7 @@ async function answeredBeforeCheck(
 ): Promise<Judgement | undefined> {
   const { answer, draft } = call;
   const { caller } = draft;
-  if (!isHarmless(call)) return undefined;
+  if (!isHarmless(call) && !(answer.status === 404 && guessedNames(draft).length > 0)) return undefined;
   if (draft.body === 'unparsable' && rejectsBody(answer)) {
     // No other body was safe to send. A backend that asks for a token first has shown that it parses after its checks.
     const other = await (layer === 'backend' && caller.credential === 'right'
@@ -81,45 +78,10 @@ async function answeredBeforeCheck(
         `A body that cannot be parsed may be rejected before any check, and no other is safe to send. ${howToWrite(probe)}`,
       );
   }
-  if (layer !== 'backend' || caller.target !== 'gateway' || !(await checksLate(probe, call))) return undefined;
-  const title = `The backend answered ${subject} with ${answer.status} before it looked at the role, as it does on this resource's other operations.`;
-  return inconclusive(
-    'checks-late',
-    title,
-    'backend',
-    `Only a real write shows whether the role is checked. ${howToWrite(probe)}`,
-  );
-}
-
-/** Whether a sibling operation, which does refuse this caller, gives the same early answer for the same mistake. */
-async function checksLate(probe: Probe, { answer, draft }: Call): Promise<boolean> {
-  const { parameters = [], creates } = probe.operation;
-  const resource = creates ?? parameters.at(-1)?.resource;
-  const [first] = parameters.flatMap((slot) => (slot.part ? [] : (slot.resource?.list ?? [])));
-  const list = first ?? resource?.list;
-  const asCaller = { viewer: draft.caller.identity, valuesOf: draft.valuesOf };
-  const listed =
-    list &&
-    (await control(probe, 'check', "The resource's list, from the same caller", () => ({
-      ...readDraft(list, draft.path, asCaller),
-      standing: 'control',
-    })));
-  if (listed?.answer.status !== 403) return false;
-  if (answer.status === 404) return (await readsAbsent(probe, draft))?.answer.status === 404;
-  const sibling = creates ? creates.update : resource?.create;
-  const path = creates?.absent
-    ? [...draft.path, { value: creates.absent, origin: 'made-up', slot: { in: 'path', name: 'id' } } as const]
-    : draft.path.slice(0, -1);
-  const other =
-    sibling &&
-    (await control(probe, 'check', "The resource's other write, with the same body", () => ({
-      ...draft,
-      endpoint: sibling,
-      path,
-      ids: [],
-      standing: 'control',
-    })));
-  return other?.answer.status === answer.status;
+  if (layer !== 'backend' || caller.target !== 'gateway' || (await wouldHaveRefused(probe, call))) return undefined;
+  const title = `The backend answered ${subject} with ${answer.status}: it makes no role check, or makes it only after it has looked at the request.`;
+  const how = probe.operation.write ? howToWrite(probe) : "Give a value that exists under the config's parameters.";
+  return inconclusive('checks-late', title, 'backend', `Only a real call shows whether the role is checked. ${how}`);
 }
 
 /** A 404, or a 400 to a valid request, may mean that the call never met the check. */
@@ -132,10 +94,15 @@ async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promis
   if (unknown || !notFound || layer === 'gateway') return unknown;
 
   // A layer that checks credentials before it routes refuses on every path, so its 404 needs a closer look.
-  if (target === 'backend')
-    return guessedNames(draft).length > 0 || isLetIn(await validDirect(probe, draft), probe.operation)
-      ? undefined
-      : unknownRoute('backend');
+  if (target === 'backend') {
+    const valid = await validDirect(probe, draft);
+    const relayed = madeValidCall(probe)?.answer;
+    // The gateway knows the backend's path. If its valid call is answered otherwise, the direct ones have missed the route.
+    const isAstray = valid?.answer.status === 404 && relayed !== undefined && relayed.status === 404 && !passesThrough(relayed.body, valid.answer.body);
+    const isUnlike = valid?.answer.status === 404 && relayed !== undefined && relayed.status !== 404 && draft.body === madeValidCall(probe)?.draft.body;
+    const hasRoute = !isAstray && !isUnlike && (valid ? isLetIn(valid, probe.operation) : guessedNames(draft).length > 0);
+    return hasRoute ? undefined : unknownRoute('backend');
+  }
   if ((await direct(probe, draft))?.answer.status !== 403) return routeIsUnknown(probe, call, 'backend');
   // The backend refuses this token. So the 404 is the gateway's, unless the gateway calls with a token of its own.
   const valid = await validDirect(probe, draft);

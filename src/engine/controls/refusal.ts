@@ -125,13 +125,14 @@ async function pastParser(probe: Probe, call: Call): Promise<Call> {
   if (caller.credential !== 'right' && !rejectsBody((await anonymous(probe, draft, caller.target))?.answer ?? answer))
     return call;
   const malformed: Draft = { ...draft, body: 'malformed' };
-  const next =
-    operation.write && hasMalformedBody(operation.write) && !objection(probe, malformed)
-      ? malformed
-      : await echoed(probe, draft);
-  const second = next && (await unlessHalted(() => perform(probe, next, OWN_REQUEST)));
-  if (second && isRefusal(second.answer)) known.parser = 'first';
-  return second ?? call;
+  const next = operation.write && hasMalformedBody(operation.write) && !objection(probe, malformed) ? malformed : await echoed(probe, draft);
+  const second = (next && (await unlessHalted(() => perform(probe, next, OWN_REQUEST)))) ?? call;
+  // Some validate it first too. A valid body gets past that, and is harmless where the id names nothing.
+  const valid: Draft = { ...draft, body: 'valid' };
+  const isSafe = draft.path.some(({ shown }) => shown === 'absent') && !operation.write?.refusalsOnly && !objection(probe, valid);
+  const third = rejectsBody(second.answer) && isSafe ? await perform(probe, valid, OWN_REQUEST) : second;
+  if (isRefusal(third.answer)) known.parser = 'first';
+  return third;
 }
 
 /** What the caller itself is shown at the same address. Another's view, such as of /me, would overwrite the caller's own. */

@@ -247,6 +247,12 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
         `The API answers 403 for a record that is not the caller's, and ${subject} has none of its own.`,
       );
   }
+  const borrowed = ids.filter(({ origin, slot }) => operation.write && origin === 'found' && slot.part === 'reference');
+  if (borrowed.length > 0) {
+    const names = borrowed.map(({ slot }) => slot.name).join(', ');
+    const title = `The API answers 403, and the caller may have no right to the record that was found for ${names}.`;
+    return inconclusive('reference-forbidden', title, 'setup', "Give one of its own under the operation's body in the config.");
+  }
   const guessed = guessedNames(draft);
   if (!operation.write && guessed.length > 0)
     return noRealValue(guessed, "The example's id names a record that the caller may not see, or nothing (403).");

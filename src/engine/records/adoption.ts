@@ -10,7 +10,7 @@ import {
   unreadableId,
 } from '../answers/creation.ts';
 import { identityOf, showsTag } from '../answers/ids.ts';
-import { isSuccess, isUnclear } from '../answers/status.ts';
+import { isEmpty, isNotFound, isPage, isSuccess, isUnclear } from '../answers/status.ts';
 import { type Call, type Id, type OwnRecord, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Resource } from '../metadata.ts';
@@ -23,8 +23,6 @@ import { eventually, patienceAfter, read, readList, stateOf, type Viewer } from 
 
 interface Located {
   record: OwnRecord;
-  /** The record's own id, which a rename does not change. */
-  id: string;
   showsTag: boolean;
 }
 
@@ -60,20 +58,17 @@ export async function adopt(
 ): Promise<OwnRecord | undefined> {
   const { answer, draft } = call;
   const state = stateOf(probe, resource);
-  const isServed = answer.status > 0 && answer.status < 400;
-  // A refusal that still acts is looked for too, where a read-back is known to show a new record.
+  // A page or a redirect answers a caller who is turned away too, and only a 302 or a 303 follows a create.
+  const isServed = (isSuccess(answer) && !isPage(answer)) || (/^30[23]$/.test(`${answer.status}`) && draft.standing === 'allowed');
+  // A refusal that still acts is looked for too.
   const isRefused = !isServed && !isUnclear(answer);
-  if (isRefused && !(draft.standing !== 'allowed' || answer.status === 403 || answer.status === 404)) return undefined;
-  if (isRefused && !state.listsNew && !resource.newName) return undefined;
-  if (isRefused && !resource.newName && !showsTag(await listText(probe, call, resource), call.tag)) return undefined;
-  const found = await eventually(
-    probe,
-    resource,
-    () => locate(probe, call, resource),
-    isServed && (resource.read ?? resource.list) ? patienceAfter(answer) : 0,
-  );
-  if (!found && !isServed && (isRefused || state.listsNew || resource.newName)) return undefined;
-  const existed = found !== undefined && before?.includes(found.id) === true;
+  if (isRefused && draft.standing === 'allowed' && answer.status !== 403 && answer.status !== 404) return undefined;
+  if (isRefused && !resource.newName && !(state.listsNew && showsTag(await listText(probe, call, resource), call.tag))) return undefined;
+  const patience = isRefused || !(resource.read ?? resource.list) ? 0 : patienceAfter(answer);
+  const found = await eventually(probe, resource, () => locate(probe, call, resource), patience);
+  const mustExist = isServed && (draft.standing === 'allowed' || !draft.isTrial || answer.status === 201);
+  if (!found && !mustExist && (isRefused || (await isShownAbsent(probe, call, resource)))) return undefined;
+  const existed = found !== undefined && before?.includes(found.record.id) === true;
   if (found && !existed && (await isNew(probe, call, found, before))) return track(probe, found.record);
 
   if (isServed && draft.body === 'valid' && draft.standing === 'allowed') state.closed = true;
@@ -88,6 +83,20 @@ export async function adopt(
     : taggedAddress(probe, call).replace('/?', `/${id ?? '?'}`);
   noteLeft(probe, address, reason);
   return undefined;
+}
+
+/** Whether a read or a whole list, which would show the record, does not. */
+async function isShownAbsent(probe: Probe, call: Call, resource: Resource): Promise<boolean> {
+  const [viewer] = viewersOf(call);
+  const { draft } = call;
+  if (!viewer) return false;
+  if (resource.newName && resource.read) {
+    const shown = await read(probe, resource.read, draft.path, viewer);
+    return shown !== undefined && (isNotFound(shown) || shown.status === 403 || (isSuccess(shown) && isEmpty(shown)));
+  }
+  if (stateOf(probe, resource).listsNew === false || createdBy(call).tagged.length === 0) return false;
+  const listing = await readList(probe, resource.list, parentsOf(call, resource), viewer, () => false);
+  return listing?.entries !== undefined && listing.isWhole && !showsTag(JSON.stringify(listing.entries), call.tag);
 }
 
 /** The list since the last write, once any lag has passed. One reading serves all the refused creates before it. */
@@ -107,7 +116,7 @@ async function listText(probe: Probe, call: Call, resource: Resource): Promise<s
 }
 
 function createdBy({ answer, request, tag, draft }: Call): Created {
-  return { answer, sent: request.body, tag, tagged: draft.endpoint.write?.tagged ?? [] };
+  return { answer, sent: request.body, tag, tagged: showsTag(request.url + request.body, tag) ? (draft.endpoint.write?.tagged ?? []) : [] };
 }
 
 async function locate(probe: Probe, call: Call, resource: Resource): Promise<Located | undefined> {
@@ -135,12 +144,12 @@ async function locateAs(
       valuesOf: viewer.valuesOf ?? viewer.viewer,
       resource,
       path: pathTo(value),
+      id: identityIn(text, resource) ?? value,
       creator: draft.caller.identity,
       tag,
       tagged: created.tagged,
       etag,
     },
-    id: identityIn(text, resource) ?? value,
     showsTag: showsTag(text, tag),
   });
   const tried = new Set<string>();
@@ -192,8 +201,8 @@ async function isNew(probe: Probe, call: Call, first: Located, before: string[] 
     : undefined;
   const isAnother =
     second !== undefined &&
-    second.id !== first.id &&
-    !before?.includes(second.id) &&
+    second.record.id !== first.record.id &&
+    !before?.includes(second.record.id) &&
     (await isStillThere(probe, first));
   if (isAnother) track(probe, second.record);
   else if (mayExist && !second)

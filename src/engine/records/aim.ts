@@ -5,7 +5,7 @@ import type { IdSlot, JsonFields, Write } from '../metadata.ts';
 import { objection, type Probe } from '../probe.ts';
 import { createDraft, createPath, createRecord, idsFor, ownId, plannedId } from './creating.ts';
 import { targetsOf } from './effects.ts';
-import { describedId, type Finder, findIds, findPath } from './finding.ts';
+import { describedId, type Finder, findFor, findPath } from './finding.ts';
 import { lookAtMadeUp, madeUpId, madeUpPath } from './made-up.ts';
 import { viewOf } from './reading.ts';
 
@@ -57,10 +57,8 @@ export async function atFound(probe: Probe, wanted: Aim, finder: Finder): Promis
   const path = await findPath(probe, parameters, finder);
   const ids: Draft['ids'] = [];
   for (const slot of slots) {
-    const { resource } = slot;
-    const isSearched = resource && !slot.optional && !slot.given;
-    const [[found] = []] = isSearched ? await findIds(probe, resource, path.slice(0, resource.depth), finder) : [];
-    ids.push(slot.optional ? undefined : found ? { ...found, slot } : describedId(slot));
+    const [found] = slot.optional || slot.given ? [] : await findFor(probe, slot, path, finder);
+    ids.push(slot.optional ? undefined : (found ?? describedId(slot)));
   }
   return draftOf(probe, wanted, path, ids, 'example');
 }
@@ -100,7 +98,7 @@ export async function atOwn(probe: Probe, wanted: Aim, mustOwn = false): Promise
   if (!write) return readOfOwn(probe, wanted, path, actor);
   const made =
     creates && write.effect === 'create'
-      ? await createDraft(probe, creates, operation, path, actor)
+      ? await createDraft(probe, creates, operation, path, actor, wanted.standing === 'allowed' ? actor : VALID)
       : draftOf(probe, wanted, path, await idsFor(probe, operation, path, actor), 'valid');
   const draft = made && { ...made, caller: wanted.caller, standing: wanted.standing, valuesOf: actor };
   if (!draft || !canOwn(draft) || objection(probe, draft)) return undefined;

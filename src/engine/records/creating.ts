@@ -1,15 +1,16 @@
 import type { Json } from '../../text/json.ts';
 import { fieldOf, isSameValue } from '../answers/comparison.ts';
-import { isRefusal } from '../answers/status.ts';
-import { atGateway, type Draft, type Id, type OwnRecord, VALID } from '../draft.ts';
+import { keysOf } from '../answers/ids.ts';
+import { isRefusal, isSuccess } from '../answers/status.ts';
+import { atGateway, type Draft, type Id, OUTSIDER, type OwnRecord, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Endpoint, IdSlot, JsonFields, Resource } from '../metadata.ts';
 import { objection, type Probe } from '../probe.ts';
 import { fillText } from '../wire/fill.ts';
 import { decoded } from '../wire/url.ts';
-import { describedId, findIds, identifiersOf } from './finding.ts';
+import { describedId, findFor, identifiersOf } from './finding.ts';
 import { madeUpId } from './made-up.ts';
-import { readList, stateOf } from './reading.ts';
+import { readList, stateOf, viewOf } from './reading.ts';
 import { isRemovable } from './removal.ts';
 import { madeBy, perform } from './writing.ts';
 
@@ -50,7 +51,8 @@ export async function createPath(
 }
 
 export function ownId(record: OwnRecord, slot: IdSlot): Id {
-  return { ...(record.path.at(-1) as Id), slot };
+  const id = record.path.at(-1) as Id;
+  return { ...id, value: slot.takesId ? record.id : id.value, slot };
 }
 
 /** The ids outside a write's path. A write may change what it refers to, such as a product's stock, so the run's own come first. */
@@ -85,7 +87,7 @@ export async function idsFor(
       earlier || (resource && slot.names !== 'owner' ? await createRecord(probe, resource, parents, actor) : undefined);
     const found =
       !record && part && resource
-        ? (await findIds(probe, resource, parents, { viewer: actor })).map(([id]) => ({ ...(id as Id), slot }))
+        ? await findFor(probe, slot, parents, { viewer: actor })
         : [];
     const existing =
       found.find(({ value }) => decoded(value) === self) ?? found.find((id) => isUnused?.(id) ?? true) ?? found[0];
@@ -96,13 +98,14 @@ export async function idsFor(
   return ids;
 }
 
-/** A valid create, or undefined if nobody was shown able to remove what it makes, or it may overwrite a record. */
+/** A valid create, or undefined if nobody was shown able to remove what `creator` makes, or it may overwrite a record. */
 export async function createDraft(
   probe: Probe,
   resource: Resource,
   endpoint: Endpoint,
   parents: Id[],
   actor: string,
+  creator = actor,
 ): Promise<Draft | undefined> {
   const name = resource.newName && fillText({ host: probe.host, identity: actor }, resource.newName);
   const path: Id[] = name ? [...parents, { value: name, origin: 'own', slot: { in: 'path', name: 'name' } }] : parents;
@@ -116,7 +119,8 @@ export async function createDraft(
     creates: resource,
   };
   if (objection(probe, planned)) return undefined;
-  const creates = (await isRemovable(probe, resource, parents, actor)) ? resource : undefined;
+  const canRemove = (await isRemovable(probe, resource, parents, creator)) || (await isLeftToValid(probe, resource, parents, creator));
+  const creates = canRemove ? resource : undefined;
   if (objection(probe, { ...planned, creates })) return undefined;
 
   // Until it is known to make new records, a create may replace the record that has the same product, or the same kind.
@@ -129,6 +133,30 @@ export async function createDraft(
   const fields = unusedChoices(endpoint, isUsed);
   const draft = { ...planned, creates, ids, fields };
   return mayOverwrite(draft, entries) ? undefined : draft;
+}
+
+/**
+ * Whether the authorised caller can remove what another identity creates. That a record can be read by all does not show
+ * it. Either users may change one another's records, or the authorised caller sees more than they do, as an admin does.
+ */
+async function isLeftToValid(probe: Probe, resource: Resource, parents: Id[], identity: string): Promise<boolean> {
+  const { leftToValid } = stateOf(probe, resource);
+  if (identity === VALID || identity === OUTSIDER || !(await isRemovable(probe, resource, parents, VALID))) return false;
+  const isShown = async (): Promise<boolean> => {
+    const { update, create = probe.operation } = resource;
+    const record = await createRecord(probe, { ...resource, create }, parents, VALID);
+    if (!record) return false;
+    const ids = update ? await idsFor(probe, update, record.path, VALID) : [];
+    const draft = { caller: atGateway(identity), standing: 'allowed', path: record.path, ids, body: 'valid' } as const;
+    const changed = update && (await unlessHalted(() => perform(probe, { ...draft, endpoint: update, valuesOf: VALID })));
+    if (changed && isSuccess(changed.answer)) return true;
+    const [theirs] = (await readList(probe, resource.list, parents, { viewer: identity }))?.entries ?? [];
+    const [value] = keysOf(theirs, resource)[0] ?? [];
+    if (value === undefined || (await viewOf(probe, { ...record, viewer: identity })) !== null) return false;
+    return typeof (await viewOf(probe, { ...record, path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }] })) === 'string';
+  };
+  leftToValid[identity] ??= await isShown();
+  return leftToValid[identity];
 }
 
 /** A state is left as it is, since a record in another one may not be removable. */
@@ -178,7 +206,7 @@ export async function createRecord(
     const draft = await createDraft(probe, resource, create, parents, actor);
     const ids = create.slots?.map((slot, index) => {
       const wanted = references.find(({ record }) => record && record.resource.key === slot.resource?.key);
-      return wanted ? { ...wanted, slot } : draft?.ids[index];
+      return wanted?.record ? ownId(wanted.record, slot) : draft?.ids[index];
     });
     const call = draft && (await perform(probe, { ...draft, ids: ids ?? [] }));
     const made = call && (await madeBy(probe, call));

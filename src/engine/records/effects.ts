@@ -74,7 +74,7 @@ export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord |
     ? await eventually(probe, resource, look, isCopying && wasServed ? 3 : 0)
     : undefined;
   const tracked = copies?.map((value) =>
-    track(probe, { ...original, path: pathTo(value), written: undefined, removed: undefined }),
+    track(probe, { ...original, path: pathTo(value), id: value, written: undefined, removed: undefined }),
   );
   const mayHaveMade = wasServed
     ? isCopying || answer.status === 201 || (isNamedNew && answer.status !== 202)

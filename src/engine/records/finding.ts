@@ -52,6 +52,15 @@ export async function findPath(probe: Probe, slots: IdSlot[], finder: Finder, pa
   return first ?? findPath(probe, slots, finder, [...path, describedId(slot)]);
 }
 
+/** A few ids of records that exist, for a slot outside the path. */
+export async function findFor(probe: Probe, slot: IdSlot, path: Id[], finder: Finder): Promise<Id[]> {
+  const { resource, takesId } = slot;
+  if (!resource) return [];
+  const byId = { key: `${resource.key} id`, id: { fields: ['id'], certain: true }, read: undefined } as const;
+  const keys = await findIds(probe, { ...resource, ...(takesId && byId) } as Resource, path.slice(0, resource.depth), finder);
+  return keys.map(([id]) => ({ ...(id as Id), slot }));
+}
+
 /** The keys of a few records of a resource. What was found once serves every operation on it. */
 export async function findIds(probe: Probe, resource: Resource, parents: Id[], finder: Finder): Promise<Id[][]> {
   const { found } = probe.host.state;
@@ -60,7 +69,7 @@ export async function findIds(probe: Probe, resource: Resource, parents: Id[], f
   const name = [
     resource.key,
     resource.firstPart && 2,
-    isTried,
+    isTried || resource.depth,
     finder.viewer,
     finder.rival,
     ...parents.map(({ value }) => value),
@@ -154,8 +163,10 @@ async function workingKeys(
   reader: Endpoint | undefined,
 ): Promise<{ keys: string[][]; unverified?: true }> {
   const ranked = entries.map((entry) => keysOf(entry, resource));
+  // Outside a path, nothing but a read can tell one value of an entry from another.
+  const isLikeliestOnly = !reader && resource.depth !== undefined;
   const tries = ranked.flatMap((keys, entry) =>
-    keys.slice(0, entry === 0 ? VALUES : 1).map((key, rank) => ({ key, rank, entry })),
+    keys.slice(0, entry === 0 && !isLikeliestOnly ? VALUES : 1).map((key, rank) => ({ key, rank, entry })),
   );
   for (const { key, rank, entry } of reader ? tries.slice(0, READS) : []) {
     const ids = key.map((value): Id => ({ value, origin: 'found', slot: { in: 'path', name: '' } }));

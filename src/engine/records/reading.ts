@@ -20,7 +20,7 @@ export interface Viewer {
 }
 
 export function stateOf({ host: { state } }: Probe, { key }: Resource): ResourceState {
-  state.resources[key] ??= { removable: {}, lag: 0 };
+  state.resources[key] ??= { removable: {}, leftToValid: {}, lag: 0 };
   return state.resources[key];
 }
 

@@ -1,11 +1,12 @@
 import type { Json } from '../../text/json.ts';
 import { differences } from '../answers/comparison.ts';
 import { isSomeoneElses } from '../answers/creation.ts';
-import { ANY_TAG, candidatesOf, keysOf, recordsIn, showsTag } from '../answers/ids.ts';
+import { ANY_TAG, candidatesOf, recordsIn, showsTag } from '../answers/ids.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
 import { isNotFound, isRefusal, isSuccess, rejectsRequest } from '../answers/status.ts';
-import { type Answer, atGateway, type Draft, type Id, NOBODY, OUTSIDER, type OwnRecord, VALID } from '../draft.ts';
+import { type Answer, atGateway, type Draft, type Id, NOBODY, type OwnRecord, VALID } from '../draft.ts';
 import { authorisedIdentity, identityOf, needsToken } from '../identity/identities.ts';
+import { mayCall } from '../identity/token-rules.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Endpoint, Resource } from '../metadata.ts';
 import { objection, type Probe, sendDraft } from '../probe.ts';
@@ -23,25 +24,27 @@ function removalDraft(endpoint: Endpoint, path: Id[], identity: string, valuesOf
   return { endpoint, caller: atGateway(identity), standing: 'allowed', path, ids, body: 'valid', valuesOf };
 }
 
-/** Whether someone was shown able to remove what an identity creates below these parents. */
+/** Whether an identity was shown able to remove what it creates below these parents. */
 export async function isRemovable(probe: Probe, resource: Resource, parents: Id[], identity: string): Promise<boolean> {
   const { remove } = resource;
   const state = stateOf(probe, resource);
   const own: Id = { value: '1', origin: 'own', slot: { in: 'path', name: 'id' } };
-  if (!remove || state.closed || objection(probe, removalDraft(remove, [...parents, own], VALID, identity)))
-    return false;
+  if (!remove || state.closed || objection(probe, removalDraft(remove, [...parents, own], VALID, identity))) return false;
   if (state.removable[identity] !== undefined) return state.removable[identity];
   const trial = await tryRemoval(probe, resource, parents, identity);
   // An outage says nothing, so the next check asks again.
   if (trial === 'unanswered') return false;
-  const isShown =
-    trial === 'works' ||
-    (identity === VALID
-      ? trial === 'unclear'
-      : (await isRemovable(probe, resource, parents, VALID)) &&
-        (await canRelyOnValid(probe, resource, parents, identity, trial)));
-  state.removable[identity] = isShown;
-  return isShown;
+  state.removable[identity] = trial === 'works' || (trial === 'unclear' && (await holdsRoleFor(probe, remove, identity)));
+  return state.removable[identity];
+}
+
+/** By the operation's roles, or else by holding all that the authorised caller does. */
+async function holdsRoleFor(probe: Probe, endpoint: Endpoint, identity: string): Promise<boolean> {
+  const valid = await unlessHalted(() => authorisedIdentity(probe, endpoint));
+  if (identity === VALID) return valid !== undefined || !needsToken(endpoint);
+  const { claims } = await identityOf(probe, identity);
+  if (claims && endpoint.roles) return mayCall(claims, { roles: probe.api.roles, endpoint });
+  return claims !== undefined && (valid?.claims?.roles.every((role) => claims.roles.includes(role)) ?? false);
 }
 
 /** Tries the removal on a made-up id. A backend that answers 403 for what does not exist leaves it `unclear`. */
@@ -81,31 +84,6 @@ async function tryRemoval(
   if (answer.status === 404) return !anonymous || isRefusal(anonymous) || anonymous.status === 400 ? 'works' : 'fails';
   const hidesAbsence = resource.read && (await read(probe, resource.read, path, { viewer: identity }))?.status === 403;
   return hidesAbsence && anonymous?.status !== 403 ? 'unclear' : 'fails';
-}
-
-/** Whether what the authorised caller can do shows that this identity's records can be removed too. */
-async function canRelyOnValid(
-  probe: Probe,
-  resource: Resource,
-  parents: Id[],
-  identity: string,
-  trial: string,
-): Promise<boolean> {
-  const valid = await unlessHalted(() => authorisedIdentity(probe, resource.remove as Endpoint));
-  const claims = (await identityOf(probe, identity)).claims;
-  if (trial === 'unclear' && claims && valid?.claims?.roles.every((role) => claims.roles.includes(role))) return true;
-  if (claims?.tenant !== valid?.claims?.tenant || identity === OUTSIDER) return false;
-  const theirs = await readList(probe, resource.list, parents, { viewer: identity });
-  // An identity that may not list has no records of its own to be kept from the authorised caller.
-  if (!theirs?.entries) return true;
-  const [value] = keysOf(theirs.entries[0], resource)[0] ?? [];
-  if (value === undefined) return false;
-  const record = {
-    resource,
-    path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }],
-    viewer: VALID,
-  } as OwnRecord;
-  return typeof (await viewOf(probe, record)) === 'string';
 }
 
 /** Finds out what the check's writes made, and removes it all, children first. What stays is listed. */
@@ -215,9 +193,9 @@ async function followRename(
 ): Promise<string | undefined> {
   const { resource, path } = record;
   const isNewName = (value: string): boolean =>
-    isOurs(value) && !probe.log.records.some((other) => other.path.at(-1)?.value === value);
+    !probe.log.records.some((other) => other.path.at(-1)?.value === value);
   const nameIn = (entries: Json[] = []): string | undefined =>
-    entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3)).find(isNewName);
+    entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3).find(isOurs) ?? []).find(isNewName);
   const listing = await readList(probe, resource.list, path.slice(0, -1), record, (all) => nameIn(all) !== undefined);
   const value =
     nameIn(listing?.entries) ??
@@ -230,7 +208,7 @@ async function followRename(
 /** The creator may be refused the removal, so the others who see the record try too. */
 async function sendRemoval(probe: Probe, record: OwnRecord): Promise<Answer | undefined> {
   const { resource, path, creator, viewer, valuesOf } = record;
-  const isDoubtful = (name: string): number => Number(stateOf(probe, resource).removable[name] === undefined);
+  const isDoubtful = (name: string): number => Number(!stateOf(probe, resource).removable[name]);
   let answer: Answer | undefined;
   for (const identity of [...new Set([creator, viewer, VALID])].sort((a, b) => isDoubtful(a) - isDoubtful(b))) {
     const attempt = async (): Promise<Answer | undefined> =>

@@ -11,10 +11,8 @@ function methodsFor({ method, body }: OperationMetadata): Detour[] {
   return [
     ...(method === 'GET' ? [{ name: 'as a HEAD', change: { method: 'HEAD' } }] : []),
     ...carriers.flatMap((carrier): Detour[] => [
-      {
-        name: `as a ${carrier} with a method override header`,
-        change: { method: carrier, headers: OVERRIDE_HEADERS.map((name) => [name, method]) },
-      },
+      // A gateway that knows one of these headers would hide that the backend obeys another.
+      ...OVERRIDE_HEADERS.map((header): Detour => ({ name: `as a ${carrier} with ${header}`, change: { method: carrier, headers: [[header, method]] } })),
       {
         name: `as a ${carrier} with _method`,
         change: { method: carrier, query: [{ name: '_method', value: method }] },

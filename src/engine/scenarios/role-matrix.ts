@@ -29,6 +29,7 @@ function roleScenario(role: string): Scenario {
     remedy: 'Check which roles the backend requires for this operation, and that gatefive was told the same ones.',
     tests: 'role',
     needs: `The identity ${caller.identity}`,
+    uses: 'roles',
     caller,
     control: 'a valid call is let in, and an id that names nothing is refused too',
     expect: ({ roles }) => (!roles ? 'unknown' : opensAlone(role, roles) ? 'success' : [403]),

@@ -33,7 +33,7 @@ export interface Scenario extends Subject {
   /** It looks for one kind of breach. Where it cannot judge, it is skipped, unless the user has asked for it. */
   skipsWhenUnsure?: true;
   /** What the plan must work out for it, beyond the usual. */
-  uses?: 'owners' | 'server-fields' | 'invalid-body' | 'siblings';
+  uses?: 'owners' | 'roles' | 'server-fields' | 'invalid-body' | 'siblings';
   /** Default: to every operation. */
   appliesTo?(operation: OperationMetadata, api: ApiMetadata): boolean;
   run(probe: Probe): Promise<Judgement>;

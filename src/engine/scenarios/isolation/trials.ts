@@ -5,7 +5,7 @@ import type { IdSlot, Ownership } from '../../metadata.ts';
 import type { Probe } from '../../probe.ts';
 import { atFound, atOwn, from, isComplete, isOwnable } from '../../records/aim.ts';
 import { createRecord, ownId } from '../../records/creating.ts';
-import { findIds } from '../../records/finding.ts';
+import { findFor } from '../../records/finding.ts';
 import { isRemovable } from '../../records/removal.ts';
 
 // The calls with which one user names another's records: each place for an id in turn, while the others stay its own.
@@ -130,9 +130,8 @@ export function placesOf(probe: Probe, users: Users): Place[] {
         source === 'own' && probe.host.settings.writes !== 'none'
           ? await createRecord(probe, resource, parents, owner)
           : undefined;
-      const [[found] = []] =
-        source === 'found' ? await findIds(probe, resource, parents, { viewer: owner, rival: other }) : [];
-      const id = record ? ownId(record, slot) : found && { ...found, slot };
+      const [found] = source === 'found' ? await findFor(probe, slot, parents, { viewer: owner, rival: other }) : [];
+      const id = record ? ownId(record, slot) : found;
       if (!id)
         return skipped('lacking', `The owner has no record for ${slot.name}${write ? ' that the run created' : ''}.`);
       const withId = (draft: Draft): Draft => ({ ...draft, ids: draft.ids.with(index, id) });

@@ -34,6 +34,8 @@ export interface Id {
   record?: OwnRecord;
   /** What a read of a made-up id showed. The run's own id is `present` too where it names another record for this caller. */
   shown?: 'absent' | 'empty' | 'present';
+  /** For a found id: whose list held it. */
+  foundBy?: string;
   /** For a found id: no read confirmed it. */
   unverified?: true;
   /** For a found id: the other user's list lacks it. */
@@ -58,8 +60,8 @@ export interface OwnRecord {
   /** The fields that carry the tag. */
   tagged: string[];
   etag?: string;
-  /** The check has written to it, which may have replaced the tag. */
-  written?: true;
+  /** The writes that were sent to it. They may have replaced its tag, or moved it. */
+  writes?: Draft[];
   /** An action may have hidden it from reads, as archiving does. */
   mayBeHidden?: true;
   /** A removal was served, so its id may be given to another record. */

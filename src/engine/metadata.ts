@@ -171,6 +171,8 @@ export interface Write {
   overwrites?: true;
   /** It makes its record the default one, which another record then no longer is. */
   takesOver?: true;
+  /** It does so unless its body says otherwise. */
+  takesOverByDefault?: true;
   /** Going by its name, it leaves a copy of its record, or hides that record from reads. */
   leaves?: 'copy' | 'hidden';
   /** It wants the record's ETag in `If-Match`. */
@@ -191,6 +193,8 @@ export interface Write {
   fields?: JsonFields;
   /** The optional fields, which are left out until the backend asks for them. */
   extras?: JsonFields;
+  /** In place of `extras`, for a `body`: the same with more and more of them. */
+  fullerBodies?: string[];
   /** The fields that carry the unique tag. */
   tagged?: string[];
   /** The fields, beyond names and the like, whose values are made up. A backend may reject those. */

@@ -1,3 +1,4 @@
+import type { Writes } from '../result/result.ts';
 import { isRedirect, rejectsBody, withOutcome } from './answers/status.ts';
 import { type Call, type Draft, isOnOwnRecords, type OutgoingRequest, type OwnRecord } from './draft.ts';
 import type { Host } from './host.ts';
@@ -70,6 +71,15 @@ export function objection(probe: Probe, draft: Draft, request?: OutgoingRequest)
   });
 }
 
+/** The same, as if `writes` were at another level. */
+export function objectionUnder(writes: Writes, probe: Probe, draft: Draft): Rule | undefined {
+  return objection({ ...probe, host: { ...probe.host, settings: { ...probe.host.settings, writes } } }, draft);
+}
+
+export function isHarmlessForm(probe: Probe, draft: Draft): boolean {
+  return !objectionUnder('none', probe, draft);
+}
+
 /** Sends a draft, if the gate lets it out. A call with a purpose stands in the check's result. */
 export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, tag = newTag(probe.host)): Promise<Call> {
   const { host, api, known, log } = probe;
@@ -84,8 +94,13 @@ export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, ta
   };
   const identity = await identityFor(probe, caller, endpoint);
   let call = await sendAs(identity);
-  if (identity && hasSessionEnded(probe, identity, call))
+  if (identity && hasSessionEnded(probe, identity, call)) {
     call = await sendAs(await identityOf(probe, identity.name, identity.token));
+    // The controls that carried the old token were refused for that.
+    for (const controls of [log.controls, known.controls])
+      for (const [name, control] of Object.entries(controls))
+        if (control?.answer.status === 401 && control.draft.caller.identity === caller.identity) delete controls[name];
+  }
 
   if (draft.body === 'unparsable' && rejectsBody(call.answer)) known.parser ??= 'strict';
   if (purpose) log.calls.push(call);

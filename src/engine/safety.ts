@@ -95,12 +95,13 @@ export const RULES: Rule[] = [
   {
     name: 'takes-over',
     because: "it would make the run's record the default one, in place of a record that exists",
-    objects: (reading) =>
-      reading.writes !== 'any' &&
-      isReal(reading) &&
-      reading.draft.body !== 'echo' &&
-      !isPermittedRefusal(reading) &&
-      (reading.write.takesOver === true || EXCLUSIVE_FLAG.test(`${reading.request.url} ${reading.request.body}`)),
+    objects(reading) {
+      const { write, writes, draft, request } = reading;
+      if (writes === 'any' || draft.body === 'echo' || isPermittedRefusal(reading)) return false;
+      if (isReal(reading)) return write.takesOver === true || EXCLUSIVE_FLAG.test(`${request.url} ${request.body}`);
+      // A lenient backend reads a body that it cannot use as an empty one, which does not switch the flag off.
+      return write.takesOverByDefault === true && draft.standing !== 'tested' && !namesNothing(reading);
+    },
   },
 ];
 

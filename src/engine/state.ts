@@ -1,7 +1,6 @@
 import type { Fix, Header } from '../result/result.ts';
-import type { Answer, Call, Id } from './draft.ts';
+import type { Answer, Call, Draft, Id } from './draft.ts';
 import type { Judgement } from './judgement.ts';
-import type { JsonFields } from './metadata.ts';
 
 // What the engine remembers.
 
@@ -31,8 +30,8 @@ export interface RunState {
   shapes: Map<string, string>;
   /** What a read of a made-up id showed, by its address. */
   presence: Map<string, Id['shown']>;
-  /** The optional fields that a write turned out to need, by its method and path. */
-  neededFields: Record<string, JsonFields>;
+  /** What a write turned out to need beyond its least body, by its method and path. */
+  additions: Record<string, Pick<Draft, 'fields' | 'text'>>;
   /** The header in which the backend was found to take its key, or null if none was found. */
   backendKeyHeader?: string | null;
   /** When the rate limit last let a request go. */
@@ -98,7 +97,7 @@ export function newRunState(): RunState {
     found: new Map(),
     shapes: new Map(),
     presence: new Map(),
-    neededFields: {},
+    additions: {},
   };
 }
 

@@ -3,8 +3,8 @@ import type { Api, Operation } from '../description/api.ts';
 import type { Endpoint, OperationMetadata, Resource } from '../engine/metadata.ts';
 import type { Callable } from '../requests/callable.ts';
 import { wordsOf } from '../requests/names.ts';
-import type { ResourceKind } from '../requests/resource-kinds.ts';
 import type { Needs } from '../requests/request.ts';
+import type { ResourceKind } from '../requests/resource-kinds.ts';
 import {
   endpointOf,
   leanEndpoint,
@@ -110,13 +110,24 @@ function ofWrite(
 /** One write that takes a body and one that takes an id, where the resource has such besides this one. */
 function otherWritesOf(own: Callable, kind: ResourceKind | undefined): Endpoint[] {
   const isUsable = (other: Callable | undefined): other is Callable =>
-    other !== undefined && other !== own && other.requests.slots.every((slot) => slot.in === 'body') && kind?.shape.startsWith(shapeOfPath(other.operation)) === true;
+    other !== undefined &&
+    other !== own &&
+    other.requests.slots.every((slot) => slot.in === 'body') &&
+    kind?.shape.startsWith(shapeOfPath(other.operation)) === true;
   const others = [kind?.remove, kind?.update, kind?.create].filter(isUsable);
   const withBody = own.requests.write?.syntax && others.find(({ requests }) => requests.write?.syntax);
-  const withId = own.requests.parameters.length > 0 && others.find(({ requests }) => requests.write?.effect !== 'create');
+  const withId =
+    own.requests.parameters.length > 0 && others.find(({ requests }) => requests.write?.effect !== 'create');
   return distinct([withBody || [], withId || []].flat()).map((other) => {
     const { write, ...endpoint } = leanEndpoint(other);
-    const unused = { fields: undefined, extras: undefined, choices: undefined, tagged: undefined, altered: undefined };
+    const unused = {
+      fields: undefined,
+      extras: undefined,
+      fullerBodies: undefined,
+      choices: undefined,
+      tagged: undefined,
+      altered: undefined,
+    };
     return { ...endpoint, write: write && { ...write, ...unused } };
   });
 }

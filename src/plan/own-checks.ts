@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Config, OperationConfig, OwnCheck } from '../config/schema.ts';
 import type { Api, Operation, Parameter } from '../description/api.ts';
 import { NOBODY, VALID } from '../engine/draft.ts';
@@ -54,12 +55,14 @@ export function ownChecksOf({ checks, file }: Config): ApiMetadata['checks'] {
 export function verifyIdentities({ checks = {}, file }: Config, roles: string[]): void {
   const known = [...USUAL_IDENTITIES, ...roles.map(roleIdentity)];
   for (const [name, { as = VALID }] of Object.entries(checks)) {
-    const hint = known.includes(as) ? '' : didYouMean(as, known) || didYouMean(`role_${as}`, known);
-    if (!hint || (as.startsWith('role_') && roles.length === 0)) continue;
+    const near = known.find(
+      (one) => distance(as.toLowerCase(), one) <= (as.length > 5 ? 2 : 1) || one === roleIdentity(as),
+    );
+    if (!near || known.includes(as)) continue;
     throw new GatefiveError('config', `"${as}" is no identity`, {
       file,
       place: `checks.${name}.as`,
-      remedy: `${hint}For an identity of your own, choose a name that is less like it.`,
+      remedy: `Did you mean "${near}"? For an identity of your own, choose a name that is less like it.`,
     });
   }
 }
@@ -96,7 +99,12 @@ export function checkedOperations(
     const known = distinct([...matched].flatMap((operation) => operation.parameters.map((one) => one.name)));
     const unknown = Object.keys(parameters).find((one) => !known.includes(one));
     // A check may well send a parameter that is not documented, such as ?debug=true.
-    const hint = unknown && didYouMean(unknown, known);
+    const hint =
+      unknown &&
+      didYouMean(
+        unknown,
+        known.filter((one) => distance(one.toLowerCase(), unknown.toLowerCase()) <= 2),
+      );
     if (hint)
       throw new GatefiveError('config', `no operation of this check has a parameter "${unknown}"`, {
         file,

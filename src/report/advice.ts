@@ -1,7 +1,7 @@
 // The fixes of a run's results, as one block of config that the user may paste.
 import type { Fix, Report, Result } from '../result/result.ts';
 import { counted } from '../text/counting.ts';
-import { distinct, groupBy } from '../text/lists.ts';
+import { distinct, groupBy, largestFirst } from '../text/lists.ts';
 import { type ConfigLine, configText } from './config-lines.ts';
 import { hasAllOperations } from './coverage.ts';
 import { followsAnother } from './findings.ts';
@@ -48,14 +48,10 @@ function fixesOf<Kind extends Fix['kind']>({ results }: Report, kind: Kind): Fix
   );
 }
 
-function largestFirst<Item>(items: Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
-}
-
 /** Where results ask for different values of one key, the value that most ask for is given. */
 function settings(fixes: FixOf<'setting'>[]): ConfigLine[] {
   const leaves = (path: string[], value: unknown): ConfigLine[] =>
-    typeof value === 'object' && value !== null && path.length < 2
+    typeof value === 'object' && value !== null && path[1] !== 'body'
       ? Object.entries(value).flatMap(([key, inner]) => leaves([...path, key], inner))
       : [{ path, value }];
   const all = fixes.flatMap(({ path, value }) => leaves(path, value));

@@ -5,10 +5,22 @@ import type { Write } from '../engine/metadata.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Body } from './body.ts';
 import { mayHaveEffects, VERB } from './effectful-reads.ts';
+import { isExclusive } from './field-kinds.ts';
 import { wordsOf } from './names.ts';
 import type { PathSlot } from './request.ts';
 import { hasRecords, hasRoute, isPlural, shapeOfPath } from './routes.ts';
-import { isBinary, likelyShape, propertiesOf, requiredOf, typesOf } from './schema/shape.ts';
+import {
+  isBinary,
+  itemShape,
+  keyword,
+  likelyShape,
+  propertiesOf,
+  propertyShape,
+  requiredOf,
+  type Shape,
+  typesOf,
+  unlessBroken,
+} from './schema/shape.ts';
 import { syntaxOf } from './wire/media.ts';
 
 // What a write does, going by its description. Only a create is harmless by its body alone, so a write is one only on evidence.
@@ -46,6 +58,11 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
       (effect === 'create' && /upsert|or (update|replace)|replac|overwrit|already exist/i.test(proseOf(operation))) ||
       undefined,
     takesOver: (isAction && (/^(default|primary)$/.test(segment) || TAKES_OVER.test(said))) || undefined,
+    takesOverByDefault:
+      ((effect === 'create' || (endsWithId && method !== 'PATCH')) &&
+        body !== undefined &&
+        unlessBroken(() => setsFlagByDefault(api, body.shape))) ||
+      undefined,
     leaves:
       effect !== 'action'
         ? undefined
@@ -56,6 +73,20 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
             : undefined,
     syntax,
   };
+}
+
+/** Whether a record, or the one that it wraps or lists, has a flag such as `isDefault` that is set unless told otherwise. */
+function setsFlagByDefault(api: Api, declared: Shape, depth = 0): boolean {
+  const shape = likelyShape(api, declared);
+  const names = [...propertiesOf(shape).keys()];
+  const own = (name: string): Shape => propertyShape(api, shape, name);
+  if (names.some((name) => isExclusive(name) && keyword(likelyShape(api, own(name)), 'default') === true)) return true;
+  const inner = typesOf(shape)?.includes('array')
+    ? itemShape(api, shape)
+    : names.length === 1
+      ? own(names[0] as string)
+      : undefined;
+  return inner !== undefined && depth < 2 && setsFlagByDefault(api, inner, depth + 1);
 }
 
 /** The words of the path's last segment, or of what follows a colon in it. Empty for a parameter. */

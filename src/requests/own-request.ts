@@ -13,6 +13,7 @@ import { sampleOf } from './schema/sample.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
   isReadOnly,
+  itemShape,
   keyword,
   likelyShape,
   propertiesOf,
@@ -20,7 +21,7 @@ import {
   typesOf,
   unlessBroken,
 } from './schema/shape.ts';
-import { restoreVariables } from './variables.ts';
+import { holdsVariable, restoreVariables } from './variables.ts';
 import { encodeBody } from './wire/body.ts';
 import { syntaxOf } from './wire/media.ts';
 import { jsonText } from './wire/text.ts';
@@ -29,7 +30,7 @@ import { jsonText } from './wire/text.ts';
 
 export type OwnRequest = Pick<
   Write,
-  'query' | 'headers' | 'body' | 'fields' | 'extras' | 'tagged' | 'altered' | 'choices' | 'invalid'
+  'query' | 'headers' | 'body' | 'fields' | 'extras' | 'fullerBodies' | 'tagged' | 'altered' | 'choices' | 'invalid'
 >;
 
 export interface Described {
@@ -95,25 +96,33 @@ function ownBody(values: OwnValues, body: Body, given: Json | undefined, needs: 
     depth: 0,
   };
   if (!isObject(body.value) && !Array.isArray(body.value)) root.name = 'data';
-  const whole = isObject(body.value) ? withOptional(values, root, body.value) : body.value;
-  const least = values.valueOf({ ...root, value: whole });
+  // Of a list, the first entry is the record.
+  const isList = Array.isArray(body.value);
+  const [first] = Array.isArray(body.value) ? body.value : [body.value];
+  const entry = isList ? { ...root, shape: itemShape(api, likelyShape(api, body.shape)) } : root;
+  const whole = isObject(first) ? withOptional(values, entry, first) : first;
+  const sent = values.valueOf({
+    ...root,
+    value: isObject(whole) ? (isList ? asArray(body.value).with(0, whole) : whole) : body.value,
+  });
+  const [least] = isList ? asArray(sent) : [sent];
   const broken = needs.has('invalid-body') ? brokenFields(api, body) : undefined;
+  if (!isObject(least) || !isObject(whole)) return { body: encodeBody(api, body.media, sent) };
 
-  if (syntaxOf(body.media.mediaType) !== 'json' || !isObject(least) || !isObject(whole)) {
-    // Nothing is added to such a body later, so it has the example's optional fields from the start.
-    const filled =
-      isObject(least) && isObject(body.value) ? { ...extrasOf(values, root, body.value, least), ...least } : least;
-    const invalid = broken && (Array.isArray(filled) ? [laidOver(filled[0], broken)] : laidOver(filled, broken));
-    return {
-      body: encodeBody(api, body.media, filled),
-      invalid: invalid ? encodeBody(api, body.media, invalid) : undefined,
-    };
+  if (syntaxOf(body.media.mediaType) !== 'json' || isList) {
+    const textOf = (record: Json): string =>
+      encodeBody(api, body.media, isList ? asArray(sent).with(0, record) : record);
+    const all = Object.entries(extrasOf(values, entry, whole, least));
+    const plain = all.filter(([, value]) => !holdsVariable(jsonText(value)));
+    const fuller = [plain, all].map((more) => textOf({ ...Object.fromEntries(more), ...least }));
+    const [text = '', ...fullerBodies] = distinct([textOf(least), ...fuller]);
+    return { body: text, fullerBodies: some(fullerBodies), invalid: broken && textOf(laidOver(least, broken)) };
   }
   const extras = extrasOf(values, root, whole, least);
   const choices = choicesOf(values, root, whole, least);
   // An update with nothing in it may be rejected, and could not be read back.
-  const [first] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
-  const fields = first === undefined ? least : { [first]: extras[first] ?? whole[first] };
+  const [one] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
+  const fields = one === undefined ? least : { [one]: extras[one] ?? whole[one] };
   const overlay = Object.entries(broken ?? {}).map(([name, value]) => [
     name,
     value === undefined ? null : jsonText(value),

@@ -7,8 +7,8 @@ import { aimsWrite, type Call, referredCollection, slotOf, type Value } from './
 import type { OtherSlot, PathSlot } from './request.ts';
 import { collectionName, itemShapes, singularOf } from './routes.ts';
 import { tagsOf } from './schema/branches.ts';
-import { shapeOfValue } from './schema/satisfies.ts';
-import { isBinary, itemShape, keyword, likelyShape, propertyShape, requiredOf } from './schema/shape.ts';
+import { satisfies, shapeOfValue } from './schema/satisfies.ts';
+import { isBinary, itemShape, keyword, likelyShape, limitsOf, propertyShape, requiredOf } from './schema/shape.ts';
 import { holdsVariable, shielded, unquoted } from './variables.ts';
 
 // The values of a real write to the run's own records. An id becomes a slot for the engine to fill. Any other value
@@ -23,7 +23,16 @@ export interface Entry extends Omit<Value, 'given'> {
   depth: number;
 }
 
-const DEEPEST = 5;
+const DEEPEST = 8;
+const FURTHER_DEMANDS = [
+  'minProperties',
+  'dependentRequired',
+  'dependentSchemas',
+  'dependencies',
+  'oneOf',
+  'anyOf',
+  'if',
+];
 
 /** Works out one request's values, and keeps count of its slots and of the fields that it made up. */
 export class OwnValues {
@@ -49,8 +58,7 @@ export class OwnValues {
     const { name, value } = entry;
     if (Array.isArray(value)) return this.#list(entry, value);
     if (isObject(value)) return entry.depth < DEEPEST ? this.#object(entry, value) : {};
-    if (isExclusive(name, value))
-      return { boolean: false, number: 0 }[typeof value as string] ?? 'false';
+    if (isExclusive(name, value)) return { boolean: false, number: 0 }[typeof value as string] ?? 'false';
     if (typeof value === 'boolean') return value && (entry.given !== undefined || !WIDENING.test(wordsOf(name)));
     return value === null || isBinary(entry.shape) ? value : this.#scalar(entry);
   }
@@ -94,6 +102,11 @@ export class OwnValues {
         (required.length === 0 && (this.#refers(entry) || !isRecord));
       fields[isNeeded ? 'needed' : 'optional'].push(entry);
     }
+    // A schema may ask for more than its required fields, such as for any two.
+    const isEnough = (): boolean =>
+      !FURTHER_DEMANDS.some((name) => keyword(parent.shape, name) !== undefined) ||
+      satisfies(api, parent.shape, Object.fromEntries(fields.needed.map(({ name, value }) => [name, value])), true);
+    while (fields.optional.length > 0 && !isEnough()) fields.needed.push(fields.optional.shift() as Entry);
     return fields;
   }
 
@@ -153,7 +166,8 @@ export class OwnValues {
       isRecord: entry.depth === 0,
     };
     const isPlain = !isObject(first) && !Array.isArray(first) && !slotOf(this.call, { ...item, given: false });
-    return isPlain && entry.depth > 0 ? items : [this.valueOf(item)];
+    const needed = items.slice(0, Math.max(1, limitsOf(likely, 'Items').min));
+    return isPlain && entry.depth > 0 ? items : needed.map((value) => this.valueOf({ ...item, value }));
   }
 
   #scalar(entry: Entry): Json {

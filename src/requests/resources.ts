@@ -96,8 +96,14 @@ export class Resources {
       slots.map(({ collection, ...slot }) => {
         const finds = slot.part === 'reference' || distance === 0;
         const isFixed = slot.part === 'scope' || collection === undefined;
-        const resource = isFixed ? undefined : this.inCollection(collection, parents, { finds, distance: distance + 1 });
-        const takesId = resource && !resource.id.kind && !resource.id.certain && (slot.number || isIdLike(slot.name) || /^\d+$/.test(slot.value));
+        const resource = isFixed
+          ? undefined
+          : this.inCollection(collection, parents, { finds, distance: distance + 1 });
+        const takesId =
+          resource &&
+          !resource.id.kind &&
+          !resource.id.certain &&
+          (slot.number || isIdLike(slot.name) || /^\d+$/.test(slot.value));
         return { ...slot, resource, takesId: takesId || undefined };
       }),
     );
@@ -153,7 +159,10 @@ export class Resources {
       otherLists: some(others.slice(0, MOST_OTHER_LISTS)),
       read,
       create: create && { ...create, write: { ...(create.write as Write), effect: 'create' } },
-      update: create && distance <= 1 && (this.#needs.has('owners') || this.#needs.has('roles')) ? item(kind.update) : undefined,
+      update:
+        create && distance <= 1 && (this.#needs.has('owners') || this.#needs.has('roles'))
+          ? item(kind.update)
+          : undefined,
       remove,
     };
   }

@@ -104,9 +104,10 @@ export function differences(before: string, after: string): string[] {
   return [...new Set([...earlier.keys(), ...later.keys()])].filter((place) => earlier.get(place) !== later.get(place));
 }
 
-/** Whether two answers are the same but for ids, numbers and times. */
+/** Whether two answers are the same but for ids, paths, numbers and times. */
 export function isAlike(one: Answer, other: Answer): boolean {
-  const blanked = ({ body }: Answer): string => body.slice(0, 4000).replace(/[\w-]*(\d|gfv)[\w-]*/gi, '#');
+  const blanked = ({ body }: Answer): string =>
+    body.slice(0, 4000).replace(/[^\s"<>]*\/[^\s"<>]*|[\w-]*(\d|gfv)[\w-]*/gi, '#');
   return one.status === other.status && blanked(one) === blanked(other);
 }
 

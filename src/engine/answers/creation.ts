@@ -1,7 +1,7 @@
 import { asObject, type Json } from '../../text/json.ts';
 import type { Answer } from '../draft.ts';
 import type { Resource } from '../metadata.ts';
-import { candidatesOf, evidentId, identityOf, isUuid, locationId, recordsIn, showsTag } from './ids.ts';
+import { candidatesOf, evidentId, isUuid, locationId, recordId, recordsIn, showsTag } from './ids.ts';
 import { isSuccess } from './status.ts';
 
 // Whether an address is the record that the run has just created, and whether that record is new.
@@ -46,9 +46,9 @@ export function addressCandidates(resource: Resource, created: Created, listed?:
 }
 
 /** What tells the record in a body from others. */
-export function identityIn(body: string, { id }: Resource): string | undefined {
+export function recordIdIn(body: string, resource: Resource | undefined): string | undefined {
   return recordsIn(body)
-    .map((record) => identityOf(record, id))
+    .map((record) => recordId(record, resource?.id ?? { fields: [] }))
     .find(Boolean);
 }
 
@@ -58,7 +58,7 @@ export function readShowsRecord(read: Answer, id: string, resource: Resource, cr
   if (showsTag(read.body, created.tag)) return true;
   if (created.answer.status === 202) return false;
   // A record that is merely named "6" has another id than record 6.
-  const [shown, returned] = [identityIn(read.body, resource), identityIn(created.answer.body, resource)];
+  const [shown, returned] = [recordIdIn(read.body, resource), recordIdIn(created.answer.body, resource)];
   return id === locationId(created.answer, resource) || (shown !== undefined && shown === (returned ?? id));
 }
 

@@ -62,7 +62,10 @@ export function recordsIn(body: string | undefined): JsonObject[] {
     Object.values(record).some((value) => ANY_TAG.test(asText(value) ?? ''));
   // A create that takes a list answers with one.
   const listed = [whole, ...wrapped].map((node) => (Array.isArray(node) ? node[0] : undefined));
-  return [...new Set([whole, ...wrapped, ...listed])]
+  // An envelope's `code` or `status` is no record's key.
+  const isEnvelope =
+    'success' in asObject(whole) || (WRAPPERS.some((name) => name in asObject(whole)) && 'code' in asObject(whole));
+  return [...new Set([isEnvelope && !('id' in asObject(whole)) ? undefined : whole, ...wrapped, ...listed])]
     .filter(isObject)
     .sort((a, b) => Number(holdsTag(b)) - Number(holdsTag(a)));
 }
@@ -90,7 +93,7 @@ export function evidentId(record: Json | undefined, hints: IdHints): string | un
 }
 
 /** What tells a record from others, whichever of its values the path takes. */
-export function identityOf(record: Json | undefined, hints: IdHints): string | undefined {
+export function recordId(record: Json | undefined, hints: IdHints): string | undefined {
   return valuesOf(record, hints.certain ? hints.fields : ['id', ...hints.fields, ...BY_ID])[0];
 }
 

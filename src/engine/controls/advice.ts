@@ -7,8 +7,7 @@ import { isConfigured } from '../identity/grants.ts';
 import { inconclusive, type Judgement } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import { harmless } from '../records/aim.ts';
-import { anonymous, control, repeated, tokenless } from './controls.ts';
-import { madeValidCall } from './valid-call.ts';
+import { anonymous, control, madeValidCall, repeated, tokenless } from './controls.ts';
 
 // Config that would settle a result. It is offered only where a call has shown that it would.
 
@@ -72,10 +71,11 @@ export async function failedDirectCall(probe: Probe, valid: Call): Promise<Judge
       ...draft,
       endpoint: { ...draft.endpoint, backendPath: basePath + path },
     }));
-        // A made-up id gets 404 on a wrong path too. It counts if it is the one that the gateway passes on.
+    // A made-up id gets 404 on a wrong path too. It counts if it is the one that the gateway passes on.
     const relayed = madeValidCall(probe)?.answer;
     const isRelayed = (one: Answer): boolean => relayed?.status === one.status && passesThrough(relayed.body, one.body);
-    const isRight = withBase?.answer.status === 404 ? isRelayed(withBase.answer) && !isRelayed(answer) : isLetIn(withBase, operation);
+    const isRight =
+      withBase?.answer.status === 404 ? isRelayed(withBase.answer) && !isRelayed(answer) : isLetIn(withBase, operation);
     if (isRight) {
       const fix: Fix = { kind: 'setting', path: ['backend', 'rewrite'], value: { [basePath]: basePath } };
       return failed(

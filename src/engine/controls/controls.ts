@@ -4,7 +4,7 @@ import { holdsMessage, isSentence, passesThrough, repeatsGateway } from '../answ
 import { type Answer, atGateway, type Call, type Caller, type Draft, isOnOwnRecords, NOBODY, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Target } from '../metadata.ts';
-import { objection, type Probe } from '../probe.ts';
+import { isHarmlessForm, objection, type Probe } from '../probe.ts';
 import { aim, atNothing, from, harmless } from '../records/aim.ts';
 import { madeUpPath } from '../records/made-up.ts';
 import { readDraft } from '../records/reading.ts';
@@ -78,6 +78,20 @@ export function atBackend({ known }: Probe, identity: string): Caller {
   return { target: 'backend', credential: 'right', identity, forwardedKey: known.forwardsKey ? 'right' : 'none' };
 }
 
+export const VALID_AT_GATEWAY = 'The same call with a valid key and token';
+
+export function madeValidCall({ known }: Probe): Call | undefined {
+  return known.controls[VALID_AT_GATEWAY] ?? undefined;
+}
+
+/** The gateway knows the backend's path. A direct call has missed it if its 404 is not what the gateway passes on. */
+export function wentAstray(probe: Probe, { answer, draft }: Call): boolean {
+  const valid = madeValidCall(probe);
+  const isLikeValid = valid?.draft.body === draft.body && isOnOwnRecords(valid.draft) === isOnOwnRecords(draft);
+  const isRelayed = valid?.answer.status === 404 && passesThrough(valid.answer.body, answer.body);
+  return answer.status === 404 && isLikeValid && isLetIn(valid, probe.operation) && !isRelayed;
+}
+
 const VALID_DIRECT = 'The same call, straight to the backend with the right credential and token';
 
 /** The valid call, straight to the backend. If that is not let in, the backend's other answers mean nothing. */
@@ -114,7 +128,8 @@ export async function direct(probe: Probe, draft: Draft, again = false): Promise
   const call = await control(probe, 'check', purpose, () =>
     repeated(probe, draft, same, isAllowed ? 'allowed' : 'control'),
   );
-  if (call && isAboutKey && isLetIn(call, operation)) known.controls[VALID_DIRECT] ??= call;
+  if (call && isAboutKey && isLetIn(call, operation))
+    known.controls[VALID_DIRECT] ??= { ...call, purpose: VALID_DIRECT };
   return call;
 }
 
@@ -145,8 +160,9 @@ export function absent(probe: Probe, draft: Draft, who: 'same' | 'valid'): Promi
     const nothing = await atNothing(probe, { caller: wanted.caller, standing, actor: draft.valuesOf });
     // With a valid body the call gets as far as the real one did. Its id keeps it harmless.
     const valid = { ...nothing, body: 'valid' } as const;
+    const mayCreate = operation.write?.effect === 'create' && !nothing.path.some(({ shown }) => shown === 'absent');
     const chosen =
-      operation.write && isOnOwnRecords(draft) && !objection(probe, valid)
+      operation.write && isOnOwnRecords(draft) && !mayCreate && isHarmlessForm(probe, valid)
         ? valid
         : known.parser === 'first' || (isOnOwnRecords(draft) && nothing.body === 'unparsable' && standing === 'control')
           ? { ...nothing, body: 'malformed' as const }

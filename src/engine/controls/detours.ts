@@ -5,7 +5,8 @@ import { isLetIn, isRedirect, isRefusal, isServed, isSuccess } from '../answers/
 import { layoutOf } from '../answers/wording.ts';
 import { atGateway, type Call, type Draft, isOnOwnRecords, NOBODY } from '../draft.ts';
 import { isConfigured } from '../identity/grants.ts';
-import { opensAlone, roleIdentity } from '../identity/token-rules.ts';
+import { identityOf } from '../identity/identities.ts';
+import { mayCall, opensAlone, roleIdentity } from '../identity/token-rules.ts';
 import { fail, type Judgement, pass, skip, skipped, unlessHalted } from '../judgement.ts';
 import { OWN_REQUEST, objection, type Probe } from '../probe.ts';
 import { aim, atOwn, from, harmless, howToWrite } from '../records/aim.ts';
@@ -13,7 +14,7 @@ import { targetsOf } from '../records/effects.ts';
 import { readDraft } from '../records/reading.ts';
 import { type Effect, watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
-import { control, direct, inGatewaysWords, type Subject } from './controls.ts';
+import { control, direct, inGatewaysWords, readsAbsent, type Subject } from './controls.ts';
 import { checkedToken } from './tokens.ts';
 import { validCall } from './valid-call.ts';
 
@@ -153,6 +154,7 @@ async function evidenceIn(
   if (effect === 'changed') return true;
   if (operation.write) {
     if (effect === 'unchanged' && known.showsWrites) return false;
+    if (answer.status === 403 && !isOnOwnRecords(draft) && (await getsSameForAbsent(probe, call))) return undefined;
     // A harmless form that gets the valid caller's 404 or 400 may have got in, or may have missed the route.
     if (!isOnOwnRecords(draft) || draft.method)
       return isRefusal(answer) ||
@@ -177,6 +179,18 @@ async function evidenceIn(
         (!isRecognisable(valid.answer.body, innocent) && isAlike(answer, valid.answer)) ||
         holdsRecords(call, valid);
   return isSame && !(await isCatchAll(probe, call));
+}
+
+/** A caller who may read records, and is refused one that does not exist, is refused a made-up id whatever the route. */
+async function getsSameForAbsent(probe: Probe, { draft, answer }: Call): Promise<boolean> {
+  if (!draft.caller.identity.startsWith('role_')) return false;
+  const read = await readsAbsent(probe, draft);
+  const { claims } = await identityOf(probe, draft.caller.identity);
+  return (
+    read !== undefined &&
+    isAlike(read.answer, answer) &&
+    mayCall(claims, { roles: probe.api.roles, endpoint: read.draft.endpoint })
+  );
 }
 
 function typeOf({ answer }: Call): string | undefined {

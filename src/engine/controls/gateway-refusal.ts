@@ -15,6 +15,7 @@ import {
   type Subject,
   tokenless,
   validDirect,
+  wentAstray,
 } from './controls.ts';
 import { isGatewayAgain } from './in-the-way.ts';
 
@@ -88,7 +89,8 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
   const directCall = fromBackend(await direct(probe, call.draft));
   if (!directCall) return 'unknown';
   if (isLetIn(directCall, operation)) return (await provesAccess(probe, call, directCall)) ? 'gateway' : 'unknown';
-  if (!isLetIn(await validDirect(probe, call.draft), operation) || (await isGatewayAgain(probe, call.draft)))
+  const valid = await validDirect(probe, call.draft);
+  if (!valid || !isLetIn(valid, operation) || wentAstray(probe, valid) || (await isGatewayAgain(probe, call.draft)))
     return 'unknown';
   if (directCall.answer.status === call.answer.status && (await keepsBackendsHeaders(probe, call, directCall.answer)))
     return 'backend';
@@ -100,7 +102,9 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
  * Whether a direct call that was let in was really asked for its credentials. Some backends parse a body first and
  * answer 422 to anyone, and a wrong path answers 404 to anyone.
  */
-export async function provesAccess(probe: Probe, { draft }: Call, { answer, draft: sent }: Call): Promise<boolean> {
+export async function provesAccess(probe: Probe, { draft }: Call, directCall: Call): Promise<boolean> {
+  const { answer, draft: sent } = directCall;
+  if (wentAstray(probe, directCall)) return false;
   const parsedFirst = sent.body === 'unparsable' && draft.body !== 'unparsable' && rejectsBody(answer);
   if (parsedFirst && draft.body !== 'example' && !isOnOwnRecords(draft)) return false;
   if (!parsedFirst && (answer.status !== 404 || draft.caller.target === 'backend')) return true;
@@ -131,7 +135,8 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
   const isAboutToken = draft.caller.credential === 'right';
   const { token } = known.gatewaySays;
   if (isAboutToken && token) {
-    const differs = token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
+    const differs =
+      token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
     return differs && !(await areTwins(probe, call));
   }
   // A bare "Forbidden" is all that some gateways say, and many backends too.
@@ -146,5 +151,7 @@ async function areTwins(probe: Probe, { answer, draft }: Call): Promise<boolean>
   if (hasSign(answer, 'badToken', probe.api.vendor)) return true;
   if (draft.caller.identity === NOBODY) return false;
   const [one, other] = [await tokenless(probe, draft, 'gateway'), await tokenless(probe, draft, 'backend')];
-  return one !== undefined && other !== undefined && isAlike(one.answer, other.answer) && hasOwnWording(one.answer.body);
+  return (
+    one !== undefined && other !== undefined && isAlike(one.answer, other.answer) && hasOwnWording(one.answer.body)
+  );
 }

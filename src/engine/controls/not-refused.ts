@@ -6,16 +6,10 @@ import { fail, inconclusive, type Judgement, meaning, pass } from '../judgement.
 import type { Probe } from '../probe.ts';
 import { howToWrite } from '../records/aim.ts';
 import { accessShown } from './advice.ts';
-import {
-  anonymous,
-  direct, fromBackend,
-  type Subject,
-  tokenless,
-  validDirect,
-} from './controls.ts';
+import { anonymous, direct, fromBackend, type Subject, tokenless, validDirect, wentAstray } from './controls.ts';
 import { GATEWAY_AGAIN, isGatewayAgain, pageInFront, routeIsUnknown } from './in-the-way.ts';
 import { wouldHaveRefused } from './order-of-checks.ts';
-import { isHarmless, madeValidCall } from './valid-call.ts';
+import { isHarmless } from './valid-call.ts';
 
 // A call that must be refused was not. Was it let through, or did it never meet the check?
 
@@ -96,11 +90,9 @@ async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promis
   // A layer that checks credentials before it routes refuses on every path, so its 404 needs a closer look.
   if (target === 'backend') {
     const valid = await validDirect(probe, draft);
-    const relayed = madeValidCall(probe)?.answer;
-    // The gateway knows the backend's path. If its valid call is answered otherwise, the direct ones have missed the route.
-    const isAstray = valid?.answer.status === 404 && relayed !== undefined && relayed.status === 404 && !passesThrough(relayed.body, valid.answer.body);
-    const isUnlike = valid?.answer.status === 404 && relayed !== undefined && relayed.status !== 404 && draft.body === madeValidCall(probe)?.draft.body;
-    const hasRoute = !isAstray && !isUnlike && (valid ? isLetIn(valid, probe.operation) : guessedNames(draft).length > 0);
+    const hasRoute = valid
+      ? isLetIn(valid, probe.operation) && !wentAstray(probe, valid)
+      : guessedNames(draft).length > 0;
     return hasRoute ? undefined : unknownRoute('backend');
   }
   if ((await direct(probe, draft))?.answer.status !== 403) return routeIsUnknown(probe, call, 'backend');

@@ -18,7 +18,9 @@ export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): P
   const { identity } = draft.caller;
   const { claims } = await identityOf(probe, identity);
   const mustRefuse = (endpoint: Endpoint | undefined): endpoint is Endpoint =>
-    endpoint !== undefined && !endpoint.access && (identity === 'pentest' || !mayCall(claims, { roles: api.roles, endpoint }));
+    endpoint !== undefined &&
+    !endpoint.access &&
+    (identity === 'pentest' || !mayCall(claims, { roles: api.roles, endpoint }));
 
   const list = parameters.find(({ part, resource }) => !part && resource)?.resource?.list ?? creates?.list;
   const listed = await control(probe, 'check', "The resource's list, from the same caller", () =>
@@ -49,7 +51,11 @@ async function sameMistake(probe: Probe, draft: Draft, endpoint: Endpoint): Prom
   if (endpoint.write?.effect === 'create') return { ...same, path: draft.path.slice(0, -1) };
   if (!creates || creates.newName) return same;
   const { absent, shapeless } = creates;
-  const id = await madeUpId(probe, { in: 'path', name: 'id', value: '', absent, shapeless, resource: creates }, draft.path);
+  const id = await madeUpId(
+    probe,
+    { in: 'path', name: 'id', value: '', absent, shapeless, resource: creates },
+    draft.path,
+  );
   if (id) id.shown = await presenceAt(probe, creates.read, [...draft.path, id]);
   return id && { ...same, path: [...draft.path, id] };
 }

@@ -23,7 +23,7 @@ import { hasMalformedBody } from '../wire/parts.ts';
 import { confirmDirectRefused } from './backend-refusal.ts';
 import { anonymous, control, gatewaySays, type Subject, tokenless, validDirect } from './controls.ts';
 import { judgeNotRefused } from './not-refused.ts';
-import { type CheckedToken, checkedToken } from './tokens.ts';
+import { type CheckedToken, checkedToken, doubtAboutToken } from './tokens.ts';
 import { expiredInFlight, restingOnValidCall, validCall } from './valid-call.ts';
 import { STILL_REFUSED, wrongStatus } from './wrong-status.ts';
 
@@ -70,6 +70,12 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
     await judgeStatus(probe, call, refusal, token),
     ...token.unconfirmed,
     effect === 'unseen' && 'No read could show whether the refused write took effect.',
+    effect === 'unchanged' &&
+      refusal.layer === 'backend' &&
+      valid !== undefined &&
+      isOnOwnRecords(valid.draft) &&
+      !isServed(valid.answer, operation) &&
+      'A valid write is not carried out either, so the refusal may not be what stopped this one.',
   );
   return restingOnValidCall(probe, judgement, call);
 }
@@ -125,13 +131,19 @@ async function pastParser(probe: Probe, call: Call): Promise<Call> {
   if (caller.credential !== 'right' && !rejectsBody((await anonymous(probe, draft, caller.target))?.answer ?? answer))
     return call;
   const malformed: Draft = { ...draft, body: 'malformed' };
-  const next = operation.write && hasMalformedBody(operation.write) && !objection(probe, malformed) ? malformed : await echoed(probe, draft);
+  const next =
+    operation.write && hasMalformedBody(operation.write) && !objection(probe, malformed)
+      ? malformed
+      : await echoed(probe, draft);
   const second = (next && (await unlessHalted(() => perform(probe, next, OWN_REQUEST)))) ?? call;
   // Some validate it first too. A valid body gets past that, and is harmless where the id names nothing.
   const valid: Draft = { ...draft, body: 'valid' };
-  const isSafe = draft.path.some(({ shown }) => shown === 'absent') && !operation.write?.refusalsOnly && !objection(probe, valid);
+  const isSafe =
+    draft.path.some(({ shown }) => shown === 'absent') && !operation.write?.refusalsOnly && !objection(probe, valid);
   const third = rejectsBody(second.answer) && isSafe ? await perform(probe, valid, OWN_REQUEST) : second;
   if (isRefusal(third.answer)) known.parser = 'first';
+  // The controls so far got no further than the parser either.
+  if (third !== call) probe.log.controls = {};
   return third;
 }
 
@@ -168,7 +180,9 @@ async function judgeStatus(probe: Probe, call: Call, refusal: Refusal, token: Ch
     return inconclusive('key-refused', title, 'setup', "Check subscription_key, and the config's gateway.keyHeader.");
   }
 
-  if (Array.isArray(check.expect) && check.expect.includes(wireStatus(answer))) {
+  // A config that allows for a refusal with 200 does not rule out a proper one.
+  const isStricter = isRefusal(answer) && Array.isArray(check.expect) && check.expect.every((status) => status < 300);
+  if (isStricter || (Array.isArray(check.expect) && check.expect.includes(wireStatus(answer)))) {
     if (!isSuccess(answer) && (!answer.statusOnWire || isRefusal(answer)))
       return { ...(await refusal.confirm(probe, call, refusal, token)), letIn: false };
     // Where the outcome stands in the body, 200 is what a refusal gets too, so it excuses no call that is served.
@@ -189,6 +203,15 @@ async function judgeStatus(probe: Probe, call: Call, refusal: Refusal, token: Ch
       "List the roles that give access in the config's roles.accepted.",
     );
   }
+  const doubt =
+    answer.status === 401 && refusal.token?.holds === 'no-role' && (await doubtAboutToken(probe, call, token));
+  if (doubt)
+    return inconclusive(
+      'token-like-forgery',
+      `The API refused ${subject} with 401, as it does a forgery.`,
+      'setup',
+      doubt,
+    );
   if (isRefusal(answer)) return { ...(await wrongStatus(probe, call, refusal, refusal.usesOwnRecords)), letIn: false };
   if (isRedirect(answer) && !isServed(answer, operation)) {
     const title = `The ${target} redirected ${subject} (${answer.status}), and did not refuse it.`;

@@ -103,7 +103,7 @@ export async function seemsPrivate(
   if (ids.some(({ withheld }) => withheld)) return true;
   for (const { record: used } of ids.toReversed()) {
     // The check may have changed or removed the record that it used.
-    const record = used?.written ? await createRecord(probe, used.resource, used.path.slice(0, -1), owner) : used;
+    const record = used?.writes ? await createRecord(probe, used.resource, used.path.slice(0, -1), owner) : used;
     if (!record) continue;
     const others = { ...record, viewer: other, valuesOf: other };
     if (await isKeptFromList(probe, record, others)) return true;

@@ -22,7 +22,17 @@ import { aim, harmless, howToWrite } from '../records/aim.ts';
 import { watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
 import { runsSuccess } from '../selection.ts';
-import { absent, direct, fromBackend, isBackendsAnswer, readsAbsent, type Subject, validDirect } from './controls.ts';
+import {
+  absent,
+  direct,
+  fromBackend,
+  isBackendsAnswer,
+  madeValidCall,
+  readsAbsent,
+  type Subject,
+  VALID_AT_GATEWAY,
+  validDirect,
+} from './controls.ts';
 import { isGivenToEveryone, pageInFront, routeIsUnknown, somethingInFront } from './in-the-way.ts';
 
 // Is a caller who should be let in, let in? `success` asks that for its own sake, and every refusal rests on it.
@@ -32,7 +42,6 @@ export const VALID_CALL: Subject = {
   layer: 'backend',
   remedy: "Check the backend's log for this request.",
 };
-const PURPOSE = 'The same call with a valid key and token';
 
 /** The operation's valid call, made and judged once. It also fills any cache that would serve the wrong caller. */
 export async function validCall(probe: Probe): Promise<Call | undefined> {
@@ -45,8 +54,8 @@ export async function validCall(probe: Probe): Promise<Call | undefined> {
       const draft =
         (operation.write && best.body === 'example' && (await unlessHalted(() => harmless(probe, wanted)))) || best;
       const lookAgain = await watch(probe, draft);
-      const call = await perform(probe, draft, PURPOSE);
-      known.controls[PURPOSE] = call;
+      const call = await perform(probe, draft, VALID_AT_GATEWAY);
+      known.controls[VALID_AT_GATEWAY] = call;
       if (lookAgain && isServed(call.answer, operation)) known.showsWrites = (await lookAgain(call)) === 'changed';
       return judgeAllowed(probe, call, VALID_CALL, operation.success?.expect ?? 'success');
     });
@@ -54,10 +63,6 @@ export async function validCall(probe: Probe): Promise<Call | undefined> {
   const call = madeValidCall(probe);
   if (call && !log.calls.includes(call)) log.calls.push(call);
   return call;
-}
-
-export function madeValidCall({ known }: Probe): Call | undefined {
-  return known.controls[PURPOSE] ?? undefined;
 }
 
 /** If an operation's valid call was not let in, its refusals prove nothing. A caller who got in stays a failure. */
@@ -210,6 +215,7 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
     directCall &&
     isLetIn(directCall, operation) &&
     directCall.draft.body === draft.body &&
+    isOnOwnRecords(directCall.draft) === isOnOwnRecords(draft) &&
     !rejectsBody(directCall.answer)
   ) {
     const title = `The gateway's answer to ${subject} is 403, although the backend lets the same token in.`;
@@ -247,11 +253,18 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
         `The API answers 403 for a record that is not the caller's, and ${subject} has none of its own.`,
       );
   }
-  const borrowed = ids.filter(({ origin, slot }) => operation.write && origin === 'found' && slot.part === 'reference');
+  const borrowed = ids.filter(
+    ({ origin, slot }) => operation.write?.effect === 'create' && origin === 'found' && slot.part === 'reference',
+  );
   if (borrowed.length > 0) {
     const names = borrowed.map(({ slot }) => slot.name).join(', ');
     const title = `The API answers 403, and the caller may have no right to the record that was found for ${names}.`;
-    return inconclusive('reference-forbidden', title, 'setup', "Give one of its own under the operation's body in the config.");
+    return inconclusive(
+      'reference-forbidden',
+      title,
+      'setup',
+      "Give one of its own under the operation's body in the config.",
+    );
   }
   const guessed = guessedNames(draft);
   if (!operation.write && guessed.length > 0)

@@ -3,13 +3,13 @@ import type { Json } from '../../text/json.ts';
 import {
   addressCandidates,
   type Created,
-  identityIn,
   isSomeoneElses,
   readShowsRecord,
+  recordIdIn,
   twinShows,
   unreadableId,
 } from '../answers/creation.ts';
-import { identityOf, showsTag } from '../answers/ids.ts';
+import { recordId, showsTag } from '../answers/ids.ts';
 import { isEmpty, isNotFound, isPage, isSuccess, isUnclear } from '../answers/status.ts';
 import { type Call, type Id, type OwnRecord, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
@@ -39,7 +39,7 @@ export function taggedAddress(probe: Probe, { draft, tag }: Pick<Call, 'draft' |
 export function viewersOf({ draft }: Pick<Call, 'draft'>): (Viewer & { references: Id[] })[] {
   const { caller, standing, path, ids, valuesOf } = draft;
   const references = ids.filter((id) => id !== undefined);
-  const others = [...path, ...references].flatMap(({ record }) => record?.viewer ?? []);
+  const others = [...path, ...references].flatMap(({ record, foundBy }) => record?.viewer ?? foundBy ?? []);
   const names = [
     ...(standing === 'allowed' || caller.identity.startsWith('role_') ? [caller.identity] : []),
     ...others,
@@ -59,11 +59,13 @@ export async function adopt(
   const { answer, draft } = call;
   const state = stateOf(probe, resource);
   // A page or a redirect answers a caller who is turned away too, and only a 302 or a 303 follows a create.
-  const isServed = (isSuccess(answer) && !isPage(answer)) || (/^30[23]$/.test(`${answer.status}`) && draft.standing === 'allowed');
+  const isServed =
+    (isSuccess(answer) && !isPage(answer)) || (/^30[23]$/.test(`${answer.status}`) && draft.standing === 'allowed');
   // A refusal that still acts is looked for too.
   const isRefused = !isServed && !isUnclear(answer);
   if (isRefused && draft.standing === 'allowed' && answer.status !== 403 && answer.status !== 404) return undefined;
-  if (isRefused && !resource.newName && !(state.listsNew && showsTag(await listText(probe, call, resource), call.tag))) return undefined;
+  if (isRefused && !resource.newName && !(state.listsNew && showsTag(await listText(probe, call, resource), call.tag)))
+    return undefined;
   const patience = isRefused || !(resource.read ?? resource.list) ? 0 : patienceAfter(answer);
   const found = await eventually(probe, resource, () => locate(probe, call, resource), patience);
   const mustExist = isServed && (draft.standing === 'allowed' || !draft.isTrial || answer.status === 201);
@@ -116,7 +118,12 @@ async function listText(probe: Probe, call: Call, resource: Resource): Promise<s
 }
 
 function createdBy({ answer, request, tag, draft }: Call): Created {
-  return { answer, sent: request.body, tag, tagged: showsTag(request.url + request.body, tag) ? (draft.endpoint.write?.tagged ?? []) : [] };
+  return {
+    answer,
+    sent: request.body,
+    tag,
+    tagged: showsTag(request.url + request.body, tag) ? (draft.endpoint.write?.tagged ?? []) : [],
+  };
 }
 
 async function locate(probe: Probe, call: Call, resource: Resource): Promise<Located | undefined> {
@@ -144,7 +151,7 @@ async function locateAs(
       valuesOf: viewer.valuesOf ?? viewer.viewer,
       resource,
       path: pathTo(value),
-      id: identityIn(text, resource) ?? value,
+      id: recordIdIn(text, resource) ?? value,
       creator: draft.caller.identity,
       tag,
       tagged: created.tagged,
@@ -158,7 +165,12 @@ async function locateAs(
       const shown =
         resource.read && !tried.has(value) ? await read(probe, resource.read, pathTo(value), viewer) : undefined;
       tried.add(value);
-      if (shown && (name ? isSuccess(shown) : readShowsRecord(shown, value, resource, created)))
+      if (
+        shown &&
+        (name
+          ? isSuccess(shown) && (!isEmpty(shown) || shown.status === 204)
+          : readShowsRecord(shown, value, resource, created))
+      )
         return located(value, shown.body, headerOf(shown, 'etag'));
     }
     return undefined;
@@ -173,7 +185,7 @@ async function locateAs(
   // With 202, an id in the answer may be a job's.
   if (entry === undefined && (answer.status === 202 || !isSuccess(answer))) return undefined;
   const text = entry === undefined ? answer.body : JSON.stringify(entry);
-  const others = entries?.filter((one) => one !== entry && identityOf(one, resource.id) !== identityIn(text, resource));
+  const others = entries?.filter((one) => one !== entry && recordId(one, resource.id) !== recordIdIn(text, resource));
   const value = name ?? unreadableId(resource, created, entry, others ?? []);
   return value === undefined ? undefined : located(value, text);
 }
@@ -205,7 +217,7 @@ async function isNew(probe: Probe, call: Call, first: Located, before: string[] 
     !before?.includes(second.record.id) &&
     (await isStillThere(probe, first));
   if (isAnother) track(probe, second.record);
-  else if (mayExist && !second)
+  else if (mayExist && second?.record.id !== first.record.id && !before?.includes(second?.record.id ?? '?'))
     noteLeft(probe, taggedAddress(probe, twin), 'A second create, sent as a control, may have made it.');
   const shown = twinShows(call.answer, twin.answer, isAnother);
   if (shown === 'always-new' && isUsual) state.makesNew = true;
@@ -217,7 +229,10 @@ async function isStillThere(probe: Probe, { record }: Located): Promise<boolean>
   const { resource, path, tag } = record;
   if (!showsTag(path.at(-1)?.value ?? '', tag)) return true;
   if (resource.read) return showsTag((await read(probe, resource.read, path, record))?.body ?? '', tag);
-  return !resource.list || (await isListed(probe, record));
+  return (
+    !resource.list ||
+    (await eventually(probe, resource, async () => (await isListed(probe, record)) || undefined, 5)) === true
+  );
 }
 
 /** Whether a record's list shows its tag. */

@@ -2,7 +2,7 @@ import { fieldOf, isSameValue } from '../answers/comparison.ts';
 import { atGateway, type Caller, type Draft, type Id, VALID } from '../draft.ts';
 import { notSent, skip } from '../judgement.ts';
 import type { IdSlot, JsonFields, Write } from '../metadata.ts';
-import { objection, type Probe } from '../probe.ts';
+import { isHarmlessForm, objection, objectionUnder, type Probe } from '../probe.ts';
 import { createDraft, createPath, createRecord, idsFor, ownId, plannedId } from './creating.ts';
 import { targetsOf } from './effects.ts';
 import { describedId, type Finder, findFor, findPath } from './finding.ts';
@@ -112,7 +112,7 @@ function canOwn({ endpoint, path, ids, creates }: Draft): boolean {
 
 /** Whether `writes=own` could make this write a real one. */
 export function isOwnable(probe: Probe): boolean {
-  const { operation, host } = probe;
+  const { operation } = probe;
   const { parameters = [], creates } = operation;
   const wanted = { caller: atGateway(VALID), standing: 'allowed' } as const;
   const path = (creates?.newName && operation.write?.effect === 'create' ? parameters.slice(0, -1) : parameters).map(
@@ -120,8 +120,7 @@ export function isOwnable(probe: Probe): boolean {
   );
   const planned = { ...draftOf(probe, wanted, path, required(operation, plannedId), 'valid'), creates };
   const endpoint = { ...operation, write: operation.write && { ...operation.write, refusalsOnly: undefined } };
-  const underOwn = { ...probe, host: { ...host, settings: { ...host.settings, writes: 'own' as const } } };
-  return canOwn(planned) && !objection(underOwn, { ...planned, endpoint });
+  return canOwn(planned) && !objectionUnder('own', probe, { ...planned, endpoint });
 }
 
 async function readOfOwn(probe: Probe, wanted: Aim, path: Id[], actor: string): Promise<Draft | undefined> {
@@ -163,18 +162,18 @@ export async function atNothing(probe: Probe, wanted: Aim): Promise<Draft> {
     );
   // Many backends answer a broken multipart body with 500, so that is sent only where no id makes the write harmless.
   const draft = draftOf(probe, wanted, path, ids, write ? 'valid' : 'example');
-  const isUnparsable = write?.syntax && (write.syntax !== 'multipart' || objection(probe, draft) !== undefined);
+  const isUnparsable = write?.syntax && (write.syntax !== 'multipart' || !isHarmlessForm(probe, draft));
   return isUnparsable ? { ...draft, body: 'unparsable' } : draft;
 }
 
 /** A write that changes nothing. It ends the check if the gate lets none out. */
 export async function harmless(probe: Probe, wanted: Aim): Promise<Draft> {
   const madeUp = await atNothing(probe, wanted);
-  const rule = objection(probe, madeUp);
+  const rule = objectionUnder('none', probe, madeUp);
   if (!rule) return madeUp;
   const described = { ...madeUp, path: atExample(probe, wanted).path };
-  if (!objection(probe, described)) return described;
-  if (probe.known.accepted && !objection({ ...probe, known: { ...probe.known, accepted: undefined } }, madeUp))
+  if (isHarmlessForm(probe, described)) return described;
+  if (probe.known.accepted && isHarmlessForm({ ...probe, known: { ...probe.known, accepted: undefined } }, madeUp))
     notSent(
       'accepted-before',
       'the backend has accepted this write already, although it was meant to change nothing',
@@ -183,7 +182,7 @@ export async function harmless(probe: Probe, wanted: Aim): Promise<Draft> {
   // Where the refusals can be sent, the operation is tested as far as is safe.
   const canRefuse =
     wanted.standing !== 'tested' &&
-    [madeUp, described].some((draft) => !objection(probe, { ...draft, standing: 'tested' }));
+    [madeUp, described].some((draft) => isHarmlessForm(probe, { ...draft, standing: 'tested' }));
   if (canRefuse)
     skip('unsafe', `No caller who may be let in is sent to this write, since ${rule.because}. ${howToWrite(probe)}`);
   if (rule.name === 'made-up-id-exists')

@@ -76,6 +76,12 @@ export async function idsFor(
       ids.push({ value: encodeURIComponent(self), origin: 'found', slot });
       continue;
     }
+    // An update that leaves a reference as it is cannot move its record.
+    const kept = part && path.at(-1)?.record?.references.find((id) => id.slot.name === slot.name);
+    if (kept && endpoint.write?.effect === 'update') {
+      ids.push({ ...kept, slot });
+      continue;
+    }
     // Two slots of one resource, such as the ends of a transfer, need two records.
     const isFree = (record: OwnRecord): boolean => ![...path, ...ids].some((id) => id?.record === record);
     const earlier =
@@ -85,10 +91,7 @@ export async function idsFor(
       );
     const record =
       earlier || (resource && slot.names !== 'owner' ? await createRecord(probe, resource, parents, actor) : undefined);
-    const found =
-      !record && part && resource
-        ? await findFor(probe, slot, parents, { viewer: actor })
-        : [];
+    const found = !record && part && resource ? await findFor(probe, slot, parents, { viewer: actor }) : [];
     const existing =
       found.find(({ value }) => decoded(value) === self) ?? found.find((id) => isUnused?.(id) ?? true) ?? found[0];
     ids.push(
@@ -119,7 +122,8 @@ export async function createDraft(
     creates: resource,
   };
   if (objection(probe, planned)) return undefined;
-  const canRemove = (await isRemovable(probe, resource, parents, creator)) || (await isLeftToValid(probe, resource, parents, creator));
+  const canRemove =
+    (await isRemovable(probe, resource, parents, creator)) || (await isLeftToValid(probe, resource, parents, creator));
   const creates = canRemove ? resource : undefined;
   if (objection(probe, { ...planned, creates })) return undefined;
 
@@ -141,19 +145,26 @@ export async function createDraft(
  */
 async function isLeftToValid(probe: Probe, resource: Resource, parents: Id[], identity: string): Promise<boolean> {
   const { leftToValid } = stateOf(probe, resource);
-  if (identity === VALID || identity === OUTSIDER || !(await isRemovable(probe, resource, parents, VALID))) return false;
+  if (identity === VALID || identity === OUTSIDER || !(await isRemovable(probe, resource, parents, VALID)))
+    return false;
   const isShown = async (): Promise<boolean> => {
     const { update, create = probe.operation } = resource;
     const record = await createRecord(probe, { ...resource, create }, parents, VALID);
     if (!record) return false;
     const ids = update ? await idsFor(probe, update, record.path, VALID) : [];
     const draft = { caller: atGateway(identity), standing: 'allowed', path: record.path, ids, body: 'valid' } as const;
-    const changed = update && (await unlessHalted(() => perform(probe, { ...draft, endpoint: update, valuesOf: VALID })));
+    const changed =
+      update && (await unlessHalted(() => perform(probe, { ...draft, endpoint: update, valuesOf: VALID })));
     if (changed && isSuccess(changed.answer)) return true;
     const [theirs] = (await readList(probe, resource.list, parents, { viewer: identity }))?.entries ?? [];
     const [value] = keysOf(theirs, resource)[0] ?? [];
     if (value === undefined || (await viewOf(probe, { ...record, viewer: identity })) !== null) return false;
-    return typeof (await viewOf(probe, { ...record, path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }] })) === 'string';
+    return (
+      typeof (await viewOf(probe, {
+        ...record,
+        path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }],
+      })) === 'string'
+    );
   };
   leftToValid[identity] ??= await isShown();
   return leftToValid[identity];

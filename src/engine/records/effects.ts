@@ -1,8 +1,8 @@
 import { headerOf } from '../../result/headers.ts';
 import { asObject, type Json } from '../../text/json.ts';
-import { identityIn } from '../answers/creation.ts';
-import { candidatesOf, entriesOf, identityOf, recordsIn, showsTag } from '../answers/ids.ts';
-import { isServed, isUnclear } from '../answers/status.ts';
+import { recordIdIn } from '../answers/creation.ts';
+import { candidatesOf, entriesOf, recordId, recordsIn, showsTag } from '../answers/ids.ts';
+import { isPage, isServed, isUnclear } from '../answers/status.ts';
 import { type Call, type Id, idsOf, type OwnRecord, VALID } from '../draft.ts';
 import type { Resource } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
@@ -19,6 +19,11 @@ const UNCLEAR = 'A write got no clear answer';
 /** The run's own records that a write may change. */
 export function targetsOf({ draft }: Pick<Call, 'draft'>): OwnRecord[] {
   return idsOf(draft).flatMap(({ record, slot }) => (record && !slot.part ? record : []));
+}
+
+/** A site's start page answers every path that it does not know, and does nothing. */
+export function wasCarriedOut({ operation }: Probe, { answer }: Call): boolean {
+  return isServed(answer, operation) && !(isPage(answer) && !operation.servesPages);
 }
 
 /** Whether a write may have been carried out although its answer does not say so. */
@@ -39,12 +44,12 @@ export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord |
   const original = targetsOf(call).at(-1);
   if (!original) return undefined;
   const { resource } = original;
-  const wasServed = isServed(answer, probe.operation);
+  const wasServed = wasCarriedOut(probe, call);
   const isCopying = draft.endpoint.write?.leaves === 'copy';
   const known = (value: string | undefined): boolean =>
     probe.log.records.some(({ path }) => path.at(-1)?.value === value);
   const named = wasServed
-    ? (identityIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
+    ? (recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
     : undefined;
   const isNamedNew =
     named !== undefined &&
@@ -74,7 +79,7 @@ export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord |
     ? await eventually(probe, resource, look, isCopying && wasServed ? 3 : 0)
     : undefined;
   const tracked = copies?.map((value) =>
-    track(probe, { ...original, path: pathTo(value), id: value, written: undefined, removed: undefined }),
+    track(probe, { ...original, path: pathTo(value), id: value, writes: undefined, removed: undefined }),
   );
   const mayHaveMade = wasServed
     ? isCopying || answer.status === 201 || (isNamedNew && answer.status !== 202)
@@ -98,14 +103,14 @@ export async function listedIds(
   viewer: string,
 ): Promise<string[] | undefined> {
   const entries = (await readList(probe, resource?.list, parents, { viewer }))?.entries;
-  return entries?.flatMap((entry) => (resource && identityOf(entry, resource.id)) ?? []);
+  return entries?.flatMap((entry) => (resource && recordId(entry, resource.id)) ?? []);
 }
 
 /** After a write that is not to the run's own records. */
 export async function afterOtherWrite(probe: Probe, call: Call): Promise<void> {
-  const { operation, known } = probe;
-  const { draft, answer } = call;
-  const wasServed = isServed(answer, operation);
+  const { known } = probe;
+  const { draft } = call;
+  const wasServed = wasCarriedOut(probe, call);
   if (draft.body === 'example') {
     if (wasServed || mayHaveActed(probe, call)) noteChange(probe, wasServed ? 'A real write was accepted' : UNCLEAR);
     return;
@@ -128,6 +133,12 @@ async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp:
   // A backend that crashes on a body which it cannot parse has not got to the data.
   if (!madeUp) return wasServed || call.draft.body !== 'unparsable' || call.answer.status === 0;
   const { effect, createsAtId } = endpoint.write ?? {};
+  if (effect === 'create' && !createsAtId && wasServed)
+    noteLeft(
+      probe,
+      `${addressOfCall(probe, call)}/${recordIdIn(call.answer.body, probe.operation.creates) ?? '?'}`,
+      'A create below this made-up id was accepted.',
+    );
   if (!createsAtId) return wasServed && (madeUp.shown === undefined || effect === 'action' || effect === 'create');
   const reader = probe.operation.parameters?.at(-1)?.resource?.read ?? probe.operation.readAt;
   const shown = await presenceAt(probe, reader, path, true);
@@ -148,8 +159,7 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
   const after = before && (await listedIds(probe, resource, draft.path, VALID));
   known.listedBefore = after ?? before;
   const named = wasServed
-    ? (recordsIn(answer.body).flatMap((record) => identityOf(record, resource?.id ?? { fields: [] }) ?? [])[0] ??
-      /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
+    ? (recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
     : undefined;
   const ids =
     named !== undefined && !before?.includes(named) ? [named] : (after?.filter((id) => !before?.includes(id)) ?? []);
@@ -159,7 +169,13 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
       after !== undefined ||
       (answer.status !== 0 && answer.status !== 504 && !known.accepted);
   if (ids.length === 0 && madeNothing) return false;
+  // Where the path takes a name, the id is not the address.
+  const endOf = (id: string): string => (resource && !resource.id.kind && id !== '?' ? `? (id ${id})` : id);
   for (const id of ids.length > 0 ? ids : ['?'])
-    noteLeft(probe, `${addressOfCall(probe, call)}/${id}`, 'A create whose body could not be used may have made it.');
+    noteLeft(
+      probe,
+      `${addressOfCall(probe, call)}/${endOf(id)}`,
+      'A create whose body could not be used may have made it.',
+    );
   return true;
 }

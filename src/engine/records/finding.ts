@@ -57,7 +57,12 @@ export async function findFor(probe: Probe, slot: IdSlot, path: Id[], finder: Fi
   const { resource, takesId } = slot;
   if (!resource) return [];
   const byId = { key: `${resource.key} id`, id: { fields: ['id'], certain: true }, read: undefined } as const;
-  const keys = await findIds(probe, { ...resource, ...(takesId && byId) } as Resource, path.slice(0, resource.depth), finder);
+  const keys = await findIds(
+    probe,
+    { ...resource, ...(takesId && byId) } as Resource,
+    path.slice(0, resource.depth),
+    finder,
+  );
   return keys.map(([id]) => ({ ...(id as Id), slot }));
 }
 
@@ -109,7 +114,9 @@ async function search(
         probe.host.emit({ kind: 'secret', name: 'found_id', value: decoded(value) });
     }
     const slot = { in: 'path', name: resource.id.fields[0] ?? 'id' } as const;
-    return keys.map((key) => key.map((value) => ({ value, origin: 'found', slot, unverified, withheld })));
+    return keys.map((key) =>
+      key.map((value) => ({ value, origin: 'found', slot, foundBy: finder.viewer, unverified, withheld })),
+    );
   }
   return [];
 }

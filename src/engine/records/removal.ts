@@ -1,18 +1,18 @@
 import type { Json } from '../../text/json.ts';
 import { differences } from '../answers/comparison.ts';
 import { isSomeoneElses } from '../answers/creation.ts';
-import { ANY_TAG, candidatesOf, recordsIn, showsTag } from '../answers/ids.ts';
+import { ANY_TAG, candidatesOf, recordId, recordsIn, showsTag } from '../answers/ids.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
 import { isNotFound, isRefusal, isSuccess, rejectsRequest } from '../answers/status.ts';
 import { type Answer, atGateway, type Draft, type Id, NOBODY, type OwnRecord, VALID } from '../draft.ts';
-import { authorisedIdentity, identityOf, needsToken } from '../identity/identities.ts';
+import { authorisedIdentity, identityFor, identityOf, needsToken } from '../identity/identities.ts';
 import { mayCall } from '../identity/token-rules.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Endpoint, Resource } from '../metadata.ts';
 import { objection, type Probe, sendDraft } from '../probe.ts';
 import { addressOf, noteChange, noteGone, noteLeft } from './leftovers.ts';
 import { madeUpId, presenceAt } from './made-up.ts';
-import { eventually, listedView, read, readList, stateOf, viewOf } from './reading.ts';
+import { eventually, listedView, patienceAfter, read, readList, stateOf, viewOf } from './reading.ts';
 import { sendWithEtag } from './writing.ts';
 
 // Removes the run's records, and looks whether they are gone. Nothing is created before that is shown to be possible.
@@ -29,22 +29,30 @@ export async function isRemovable(probe: Probe, resource: Resource, parents: Id[
   const { remove } = resource;
   const state = stateOf(probe, resource);
   const own: Id = { value: '1', origin: 'own', slot: { in: 'path', name: 'id' } };
-  if (!remove || state.closed || objection(probe, removalDraft(remove, [...parents, own], VALID, identity))) return false;
+  if (!remove || state.closed || objection(probe, removalDraft(remove, [...parents, own], VALID, identity)))
+    return false;
   if (state.removable[identity] !== undefined) return state.removable[identity];
+  // A backend that looks for the record first answers 404 to a caller who may not remove it, too.
+  if (remove.roles && !remove.rolesAreScopes && !(await mayCallAs(probe, remove, identity))) return false;
   const trial = await tryRemoval(probe, resource, parents, identity);
   // An outage says nothing, so the next check asks again.
   if (trial === 'unanswered') return false;
-  state.removable[identity] = trial === 'works' || (trial === 'unclear' && (await holdsRoleFor(probe, remove, identity)));
+  state.removable[identity] =
+    trial === 'works' || (trial === 'unclear' && (await holdsRoleFor(probe, remove, identity)));
   return state.removable[identity];
+}
+
+async function mayCallAs(probe: Probe, endpoint: Endpoint, identity: string): Promise<boolean> {
+  const held = await unlessHalted(() => identityFor(probe, atGateway(identity), endpoint));
+  return held !== undefined && mayCall(held.claims, { roles: probe.api.roles, endpoint });
 }
 
 /** By the operation's roles, or else by holding all that the authorised caller does. */
 async function holdsRoleFor(probe: Probe, endpoint: Endpoint, identity: string): Promise<boolean> {
-  const valid = await unlessHalted(() => authorisedIdentity(probe, endpoint));
-  if (identity === VALID) return valid !== undefined || !needsToken(endpoint);
+  if (identity === VALID) return true;
   const { claims } = await identityOf(probe, identity);
-  if (claims && endpoint.roles) return mayCall(claims, { roles: probe.api.roles, endpoint });
-  return claims !== undefined && (valid?.claims?.roles.every((role) => claims.roles.includes(role)) ?? false);
+  const valid = endpoint.roles ? claims : (await unlessHalted(() => authorisedIdentity(probe, endpoint)))?.claims;
+  return claims !== undefined && (valid?.roles.every((role) => claims.roles.includes(role)) ?? false);
 }
 
 /** Tries the removal on a made-up id. A backend that answers 403 for what does not exist leaves it `unclear`. */
@@ -90,77 +98,113 @@ async function tryRemoval(
 export async function cleanUp(probe: Probe): Promise<void> {
   const { log } = probe;
   for (const aftermath of log.aftermaths.values()) await unlessHalted(aftermath);
-  const stayed: [OwnRecord, string][] = [];
-  for (const record of log.records.toReversed()) {
+  const stayed = new Map<OwnRecord, Problem>();
+  const tryToRemove = async (record: OwnRecord): Promise<void> => {
     const address = addressOf(probe, record);
     const problem = await remove(probe, record);
-    if (problem) stayed.push([record, problem]);
+    if (problem) stayed.set(record, problem);
+    else stayed.delete(record);
     if (!problem || address !== addressOf(probe, record)) noteGone(probe, address);
-  }
-  for (const [record, problem] of stayed) {
+  };
+  for (const record of log.records.toReversed()) await tryToRemove(record);
+  // An older record may have come to depend on a newer one, and have kept it from going.
+  for (const [record, { isRefused }] of [...stayed])
+    if (isRefused && record !== log.records[0]) await tryToRemove(record);
+  for (const [record, { reason, isLasting }] of stayed) {
     // A parent's removal may have taken it along.
-    const hasOwnParent = record.path.slice(0, -1).some(({ origin }) => origin === 'own');
-    if (hasOwnParent && !record.mayBeHidden && (await viewOf(probe, record)) === null)
+    const hasOwnParent = [...record.path.slice(0, -1), ...record.references].some(({ origin }) => origin === 'own');
+    if (hasOwnParent && !record.mayBeHidden && (await viewOf(probe, record)) === null) {
       noteGone(probe, addressOf(probe, record));
-    else noteLeft(probe, addressOf(probe, record), problem);
+      continue;
+    }
+    noteLeft(probe, addressOf(probe, record), reason);
+    if (isLasting) stateOf(probe, record.resource).closed = true;
   }
 }
 
-/** Gives the reason, if the record is not shown to be gone. */
-async function remove(probe: Probe, record: OwnRecord): Promise<string | undefined> {
-  const { resource } = record;
-  const state = stateOf(probe, resource);
-  const isOurs = (text: string): boolean => probe.log.tags.some((tag) => showsTag(text, tag));
-  const stays = (problem: string): string => {
-    state.closed = true;
-    return problem;
-  };
-  let view = record.removed ? await viewAfterRemoval(probe, record) : await viewOf(probe, record);
-  if (
-    typeof view !== 'string' &&
-    record.written &&
-    !record.removed &&
-    showsTag(record.path.at(-1)?.value ?? '', record.tag)
-  )
-    view = (await followRename(probe, record, isOurs)) ?? view;
+/** Why a record is not shown to be gone. After a lasting problem, no more of its kind are created. */
+interface Problem {
+  reason: string;
+  isLasting?: true;
+  isRefused?: true;
+}
+
+type View = string | null | undefined;
+
+function isOurs({ log }: Probe, text: string): boolean {
+  return log.tags.some((tag) => showsTag(text, tag));
+}
+
+async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefined> {
+  const state = stateOf(probe, record.resource);
+  let view = record.removed ? await viewAfterRemoval(probe, record) : await viewAfterWrites(probe, record);
   if (record.removed && typeof view !== 'string') return undefined;
   // The check may have removed it, and the backend given its id to another record.
-  if (typeof view === 'string' && !isOurs(view)) {
-    const isAnothers =
-      isSomeoneElses(view, record) &&
-      (record.removed || !record.written || !state.makesNew || probe.operation.write?.effect !== 'update');
-    if (isAnothers)
-      return record.removed || ANY_TAG.test(view)
-        ? undefined
-        : stays('Its address no longer shows its tag, so it was not removed.');
-  }
+  const mayHaveLostTag =
+    record.writes && !record.removed && state.makesNew && probe.operation.write?.effect === 'update';
+  if (typeof view === 'string' && !isOurs(probe, view) && isSomeoneElses(view, record) && !mayHaveLostTag)
+    return record.removed || ANY_TAG.test(view)
+      ? undefined
+      : { reason: 'Its address no longer shows its tag, so it was not removed.', isLasting: true };
 
-  const wasRemoved = record.removed;
-  for (let round = wasRemoved ? 1 : 0; round < (state.marksOnly ? 1 : 2); round++) {
+  // A first removal may only move a record to a bin, so one that still shows the run's tag gets a second.
+  for (let round = record.removed ? 1 : 0; round < (state.marksOnly ? 1 : 2); round++) {
     record.removed = undefined;
     const answer = await sendRemoval(probe, record);
     const wasServed =
       answer !== undefined && isSuccess(answer) && !/"(deleted|removed|success)":\s*false/.test(answer.body);
     const after = await viewAfterRemoval(probe, record, wasServed ? view : null);
+    if (after === null && view === null && !wasServed && record.mayBeHidden)
+      return { reason: 'An action hid it from reads, and its removal did not find it.' };
     // A list may be one page of many, and a wrong address gets a 404 too, so neither is enough by itself.
-    const isGone =
-      after === null
-        ? wasServed || resource.read !== undefined || (answer !== undefined && isNotFound(answer))
-        : after === undefined && wasServed;
-    if (isGone && view === null && !wasServed && record.mayBeHidden)
-      return 'An action hid it from reads, and its removal did not find it.';
-    if (isGone) return undefined;
-    if (!wasServed || typeof after !== 'string')
-      return stays(`Its removal got ${answer?.status || 'no answer'}, and it was not seen to go.`);
-    // A first removal may only move a record to a bin, so one that still shows the run's tag gets a second.
-    if (!isOurs(after))
-      return isSomeoneElses(after, record) ? undefined : 'Its removal was served, and a read still shows it.';
-    if (round === 0 && differences(view ?? '', after).length === 0 && (await listedView(probe, record)) !== null)
-      return stays('Its removal was served, and it is still there.');
+    if (after === null && (wasServed || record.resource.read || (answer && isNotFound(answer)))) return undefined;
+    if (after === undefined && wasServed) return undefined;
+    if (!wasServed || typeof after !== 'string') {
+      if (round > 0 && (await goesInTime(probe, record))) return undefined;
+      return {
+        reason: `Its removal got ${answer?.status || 'no answer'}, and it was not seen to go.`,
+        isLasting: true,
+        isRefused: true,
+      };
+    }
+    if (!isOurs(probe, after) && isSomeoneElses(after, record)) return undefined;
+    const isUntouched =
+      round === 0 && differences(view ?? '', after).length === 0 && (await listedView(probe, record)) !== null;
+    if (isUntouched || !isOurs(probe, after))
+      return (await goesInTime(probe, record, answer))
+        ? undefined
+        : { reason: 'Its removal was served, and it is still there.', isLasting: isUntouched || undefined };
     view = after;
   }
+  if (!state.marksOnly && (await goesInTime(probe, record))) return undefined;
   state.marksOnly = true;
-  return 'Its removal only marks it: a read still shows it.';
+  return { reason: 'Its removal only marks it: a read still shows it.' };
+}
+
+/** A removal may be queued, and reads may lag behind it. */
+async function goesInTime(probe: Probe, record: OwnRecord, answer?: Answer): Promise<boolean> {
+  const isGone = async (): Promise<true | undefined> => (await viewOf(probe, record)) === null || undefined;
+  return (await eventually(probe, record.resource, isGone, answer ? patienceAfter(answer) : 5)) === true;
+}
+
+/** A write may have given the record another name, or handed it to the one who wrote. */
+async function viewAfterWrites(probe: Probe, record: OwnRecord): Promise<View> {
+  const view = await viewOf(probe, record);
+  if (typeof view === 'string' || !record.writes) return view;
+  for (const { caller, path, valuesOf } of record.writes.filter(({ standing }) => standing === 'allowed')) {
+    const place = path.findIndex((id) => id.record === record);
+    const moved = {
+      creator: caller.identity,
+      viewer: caller.identity,
+      valuesOf: valuesOf ?? caller.identity,
+      path: place < 0 ? record.path : path.slice(0, place + 1),
+    };
+    const theirs = caller.identity === record.viewer ? undefined : await viewOf(probe, { ...record, ...moved });
+    if (!theirs || !isOurs(probe, theirs)) continue;
+    Object.assign(record, moved);
+    return theirs;
+  }
+  return (showsTag(record.path.at(-1)?.value ?? '', record.tag) && (await followRename(probe, record))) || view;
 }
 
 /** The record once its removal shows, or as it was if that does not happen in a moment. */
@@ -186,16 +230,21 @@ async function viewAfterRemoval(
 }
 
 /** A write that changes a name moves a record whose path takes that name. */
-async function followRename(
-  probe: Probe,
-  record: OwnRecord,
-  isOurs: (text: string) => boolean,
-): Promise<string | undefined> {
+async function followRename(probe: Probe, record: OwnRecord): Promise<string | undefined> {
   const { resource, path } = record;
-  const isNewName = (value: string): boolean =>
-    !probe.log.records.some((other) => other.path.at(-1)?.value === value);
+  const isNewName = (value: string): boolean => !probe.log.records.some((other) => other.path.at(-1)?.value === value);
+  const isSameRecord = (entry: Json): boolean =>
+    record.id === path.at(-1)?.value || recordId(entry, resource.id) === record.id;
   const nameIn = (entries: Json[] = []): string | undefined =>
-    entries.flatMap((entry) => candidatesOf(entry, resource.id).slice(0, 3).find(isOurs) ?? []).find(isNewName);
+    entries
+      .filter(isSameRecord)
+      .flatMap(
+        (entry) =>
+          candidatesOf(entry, resource.id)
+            .slice(0, 3)
+            .find((value) => isOurs(probe, value)) ?? [],
+      )
+      .find(isNewName);
   const listing = await readList(probe, resource.list, path.slice(0, -1), record, (all) => nameIn(all) !== undefined);
   const value =
     nameIn(listing?.entries) ??

@@ -68,7 +68,9 @@ export async function watch(
           shouldShow && probe.known.showsWrites !== false ? Math.min(5, patienceAfter(call.answer)) : 0,
         )
       : undefined;
-    if (changed?.includes('gone') && write.effect === 'remove') last.removed = true;
+    const isStillThere = latest[records.indexOf(last)]?.includes(last.tag) && !changed;
+    if (write.effect === 'remove')
+      last.removed = isStillThere ? undefined : last.removed || changed?.includes('gone') || undefined;
     if (
       changed &&
       (changed.includes('gone') ||

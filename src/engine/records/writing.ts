@@ -1,16 +1,18 @@
 import { complaintsIn } from '../answers/comparison.ts';
-import { isServed, isSuccess, rejectsBody } from '../answers/status.ts';
+import { isServed, rejectsBody } from '../answers/status.ts';
 import { type Call, type Draft, isOnOwnRecords, type OwnRecord, VALID } from '../draft.ts';
-import type { JsonFields } from '../metadata.ts';
+import type { Write } from '../metadata.ts';
 import { isToOperation, objection, type Probe, sendDraft } from '../probe.ts';
 import { newTag } from '../wire/fill.ts';
 import { adopt, parentsOf, taggedAddress } from './adoption.ts';
-import { afterAction, afterOtherWrite, listedIds, mayHaveActed, targetsOf } from './effects.ts';
+import { afterAction, afterOtherWrite, listedIds, mayHaveActed, targetsOf, wasCarriedOut } from './effects.ts';
 import { noteGone, notePending } from './leftovers.ts';
 import { asCallerSees } from './made-up.ts';
-import { stateOf, viewOf } from './reading.ts';
+import { eventually, stateOf, viewOf } from './reading.ts';
 
 // Sends a request, and keeps the account of what it did. Scenarios send nothing in any other way.
+
+type Addition = Pick<Draft, 'fields' | 'text'>;
 
 /** A made-up value, such as a phone number, may be rejected by chance. */
 const TRIES_WITH_NEW_VALUES = 4;
@@ -21,30 +23,35 @@ export async function perform(probe: Probe, draft: Draft, purpose?: string): Pro
   const { write } = endpoint;
   if (!write) return performRead(probe, draft, purpose);
   const name = `${endpoint.method} ${endpoint.basePath}${endpoint.path}`;
-  const { neededFields } = probe.host.state;
-  const sendWith = (fields?: JsonFields): Promise<Call> =>
-    performWrite(probe, { ...draft, fields: { ...fields, ...draft.fields } }, purpose);
-  let call = await sendWith(neededFields[name]);
-  const isPlain = draft.body === 'valid' && draft.standing === 'allowed' && isOnOwnRecords(draft);
-  if (!isPlain || !rejectsBody(call.answer)) return call;
+  const { additions } = probe.host.state;
+  const sendWith = ({ fields, text }: Addition = {}): Promise<Call> =>
+    performWrite(probe, { ...draft, text: draft.text ?? text, fields: { ...fields, ...draft.fields } }, purpose);
+  let call = await sendWith(additions[name]);
+  if (draft.body !== 'valid' || draft.standing !== 'allowed' || draft.isTrial || !isOnOwnRecords(draft)) return call;
 
-  const extras = write.extras ?? {};
-  if (!neededFields[name] && Object.keys(extras).length > 0 && !draft.isTrial) {
-    const asked = complaintsIn(call.answer, Object.keys(extras));
-    const fields =
-      asked.length > 0 ? Object.fromEntries(asked.map((field) => [field, extras[field] as string])) : extras;
-    call = await sendWith(fields);
-    // A backend that names one missing field at a time is given them all.
-    const all = rejectsBody(call.answer) && fields !== extras ? extras : fields;
-    if (all !== fields) call = await sendWith(all);
-    if (!rejectsBody(call.answer)) neededFields[name] = all;
+  for (const addition of additions[name] || !rejectsBody(call.answer) ? [] : additionsTo(write, call)) {
+    call = await sendWith(addition);
+    if (rejectsBody(call.answer)) continue;
+    additions[name] = addition;
+    break;
   }
-  const isChancy = /\{\{\$(digits|letters|capitals)/.test(
-    JSON.stringify([write.fields, write.body, neededFields[name]]),
-  );
-  for (let tries = 0; isChancy && !draft.isTrial && tries < TRIES_WITH_NEW_VALUES && rejectsBody(call.answer); tries++)
-    call = await sendWith(neededFields[name]);
+  const isChancy = /\{\{\$(digits|letters|capitals)/.test(JSON.stringify([write.fields, write.body, additions[name]]));
+  for (let tries = 0; isChancy && tries < TRIES_WITH_NEW_VALUES && rejectsBody(call.answer); tries++)
+    call = await sendWith(additions[name]);
   return call;
+}
+
+/** The optional fields to try: those that the backend complained of, then those with a plain value, then all. */
+function additionsTo({ extras = {}, fullerBodies }: Write, { answer }: Call): Addition[] {
+  const names = Object.keys(extras);
+  const asked = complaintsIn(answer, names);
+  const plain = names.filter((name) => asked.includes(name) || !extras[name]?.includes('{{$'));
+  return (
+    fullerBodies?.map((text) => ({ text })) ??
+    [asked, plain, names]
+      .filter((some, index, all) => some.length > (all[index - 1]?.length ?? 0))
+      .map((some) => ({ fields: Object.fromEntries(some.map((name) => [name, extras[name] as string])) }))
+  );
 }
 
 /** An optional parameter's example may be a placeholder, such as `{"<field>": ...}`. */
@@ -86,9 +93,10 @@ async function performWrite(probe: Probe, draft: Draft, purpose?: string): Promi
     if (pending) noteGone(probe, pending);
     throw thrown;
   });
-  const mayHaveWritten = isSuccess(call.answer) || mayHaveActed(probe, call);
+  const mayHaveWritten = wasCarriedOut(probe, call) || mayHaveActed(probe, call);
   const targets = endpoint.write?.effect === 'create' ? [] : targetsOf(call);
-  for (const record of targets) record.written = true;
+  for (const record of targets.slice(endpoint.write?.effect === 'action' ? 0 : -1))
+    record.writes = [...(record.writes ?? []), draft];
   if (mayHaveWritten && endpoint.write?.effect === 'remove' && targets.length > 0)
     (targets.at(-1) as OwnRecord).removed = true;
   if (mayHaveWritten && endpoint.write?.leaves === 'hidden') for (const record of targets) record.mayBeHidden = true;
@@ -110,13 +118,27 @@ async function performWrite(probe: Probe, draft: Draft, purpose?: string): Promi
 export async function sendWithEtag(probe: Probe, planned: Draft, purpose?: string, tag?: string): Promise<Call> {
   const draft = await asCallerSees(probe, planned);
   const record = targetsOf({ draft }).at(-1);
-  const withEtag = async (): Promise<Draft> => {
-    if (record?.written) await viewOf(probe, record);
-    return record?.etag ? { ...draft, headers: [...(draft.headers ?? []), ['If-Match', record.etag]] } : draft;
-  };
+  const sendWithEtagOf = ({ etag }: Partial<OwnRecord> = {}): Promise<Call> =>
+    sendDraft(
+      probe,
+      etag ? { ...draft, headers: [...(draft.headers ?? []), ['If-Match', etag]] } : draft,
+      purpose,
+      tag,
+    );
   const documents = draft.endpoint.write?.ifMatch;
-  const call = await sendDraft(probe, documents ? await withEtag() : draft, purpose, tag);
-  return call.answer.status === 428 && record && !documents ? sendDraft(probe, await withEtag(), purpose, tag) : call;
+  if (documents && record?.writes) await viewOf(probe, record);
+  let call = await sendWithEtagOf(documents && record);
+  if (call.answer.status === 428 && record?.etag && !documents) call = await sendWithEtagOf(record);
+  if (call.answer.status !== 412 || !record?.etag) return call;
+  // The ETag is from before the last write, which reads may lag behind.
+  const stale = record.etag;
+  await eventually(
+    probe,
+    record.resource,
+    async () => ((await viewOf(probe, record)) && record.etag !== stale) || undefined,
+    5,
+  );
+  return record.etag === stale ? call : sendWithEtagOf(record);
 }
 
 /** The record that a write made, once that has been found out. */

@@ -1,8 +1,8 @@
 import { aboutRole, confirmBackendRefused } from '../controls/backend-refusal.ts';
-import { absent, direct, readsAbsent } from '../controls/controls.ts';
+import { absent, direct, madeValidCall, readsAbsent } from '../controls/controls.ts';
 import { checkRefusal } from '../controls/refusal.ts';
 import { doubtAboutToken } from '../controls/tokens.ts';
-import { judgeAllowed, madeValidCall, VALID_CALL } from '../controls/valid-call.ts';
+import { judgeAllowed, VALID_CALL } from '../controls/valid-call.ts';
 import { atGateway, VALID } from '../draft.ts';
 import { doubted, inconclusive } from '../judgement.ts';
 import { OWN_REQUEST } from '../probe.ts';

@@ -12,7 +12,12 @@ function methodsFor({ method, body }: OperationMetadata): Detour[] {
     ...(method === 'GET' ? [{ name: 'as a HEAD', change: { method: 'HEAD' } }] : []),
     ...carriers.flatMap((carrier): Detour[] => [
       // A gateway that knows one of these headers would hide that the backend obeys another.
-      ...OVERRIDE_HEADERS.map((header): Detour => ({ name: `as a ${carrier} with ${header}`, change: { method: carrier, headers: [[header, method]] } })),
+      ...OVERRIDE_HEADERS.map(
+        (header): Detour => ({
+          name: `as a ${carrier} with ${header}`,
+          change: { method: carrier, headers: [[header, method]] },
+        }),
+      ),
       {
         name: `as a ${carrier} with _method`,
         change: { method: carrier, query: [{ name: '_method', value: method }] },

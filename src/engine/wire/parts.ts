@@ -67,7 +67,7 @@ function bodyOf(
   if (body === 'unparsable' || body === 'malformed')
     return syntax && (body === 'malformed' ? MALFORMED : UNPARSABLE)[syntax];
   if (body === 'invalid' && typeof invalid === 'string') return invalid;
-  if (!write.fields) return write.body ?? endpoint.body;
+  if (!write.fields) return text ?? write.body ?? endpoint.body;
   const fields = Object.entries({ ...write.fields, ...changes, ...(body === 'invalid' && (invalid as object)) });
   const written = fields.flatMap(([name, value]) =>
     value === null ? [] : `${inertJson(JSON.stringify(name))}: ${value}`,

@@ -32,7 +32,10 @@ export async function tryIds(probe: Probe, users: Users, scenario: Attempt['scen
   for (const place of placesOf(probe, users)) {
     let judgement = isClosed(place.ownership, users) === false ? sharedBy(place.ownership) : undefined;
     // A new record may have nothing to show yet, such as an avatar. A read then takes one that was found.
-    const sources = probe.operation.write ? (['own'] as const) : (['own', 'found'] as const);
+    // A create may point at one too.
+    const mayBeFound =
+      !probe.operation.write || (probe.operation.write.effect === 'create' && place.slot?.part === 'reference');
+    const sources = !mayBeFound ? (['own'] as const) : (['own', 'found'] as const);
     for (const source of judgement ? [] : sources) {
       const trial = await orHalted(() => place.trial(source));
       judgement =
@@ -114,7 +117,7 @@ async function trackUpsert(
     viewer: users.other,
     valuesOf: draft.valuesOf ?? users.other,
     tag,
-    written: undefined,
+    writes: undefined,
   };
   if ((await viewOf(probe, theirs))?.includes(tag)) track(probe, theirs);
 }
@@ -314,8 +317,8 @@ async function judgeWithheld(
       `The ${users.other} was not shown to be let into this operation. Give it a record of its own, or set writes to own.`,
     own &&
       !isServed(own.answer, operation) &&
-      own.answer.status === status &&
-      `The ${users.other} gets ${status} on its own record too.`,
+      (isWrite || own.answer.status === status) &&
+      `The ${users.other} gets ${own.answer.status} on its own record, so that call is not carried out either.`,
     effect === 'unseen' && !isReference && 'No read could show whether the refused write took effect.',
   );
 }

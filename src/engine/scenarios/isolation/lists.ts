@@ -1,5 +1,5 @@
 import { asObject, isObject, type Json } from '../../../text/json.ts';
-import { ANY_TAG, identityOf, keysOf, showsTag } from '../../answers/ids.ts';
+import { ANY_TAG, keysOf, recordId, showsTag } from '../../answers/ids.ts';
 import { obstacleIn } from '../../answers/obstacles.ts';
 import { isSuccess } from '../../answers/status.ts';
 import type { Subject } from '../../controls/controls.ts';
@@ -91,7 +91,7 @@ export async function tryLists(probe: Probe, users: Users, scenario: Subject & {
     lists.length > 0 ||
     (entries.length > 0 &&
       !/^\s*\{\s*"id"/.test(owners.answer.body) &&
-      entries.every((entry) => identityOf(entry, { fields: [] })));
+      entries.every((entry) => recordId(entry, { fields: [] })));
   if (!isList && !(ownership && entries.length > 0)) return [skipped('no-case', 'Its answer is no list of records.')];
   if (entries.length === 0)
     return [
@@ -197,7 +197,7 @@ function isSame({ probe }: Lists, entry: Json): (other: Json) => boolean {
     JSON.stringify(
       Object.values(asObject(one)).filter((value) => typeof value === 'string' && !/^\d{4}-\d\d-\d\d/.test(value)),
     );
-  return (other) => identityOf(other, hints) === identityOf(entry, hints) && textOf(other) === textOf(entry);
+  return (other) => recordId(other, hints) === recordId(entry, hints) && textOf(other) === textOf(entry);
 }
 
 /** The entries that both lists hold, apart from other checks' records, which come and go. */

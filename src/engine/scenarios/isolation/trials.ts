@@ -134,6 +134,9 @@ export function placesOf(probe: Probe, users: Users): Place[] {
       const id = record ? ownId(record, slot) : found;
       if (!id)
         return skipped('lacking', `The owner has no record for ${slot.name}${write ? ' that the run created' : ''}.`);
+      // The new record may belong to whoever owns what it points at.
+      if (found && mine.creates && !(await isRemovable(probe, mine.creates, mine.path, owner)))
+        return cannotCreate(owner);
       const withId = (draft: Draft): Draft => ({ ...draft, ids: draft.ids.with(index, id) });
       if (owners) await withChild(owners, [id]);
       return {

@@ -182,6 +182,8 @@ export interface Write {
   refusalsOnly?: true;
   /** The waivers of its `success`. */
   waivers?: CheckWaiver[];
+  /** All the fields that it takes, if none is a secret. A read that shows them all can be written back unchanged. */
+  echoes?: string[];
   /** The syntax of its body, where a text can fail to be that. */
   syntax?: 'json' | 'json-list' | 'xml' | 'multipart';
 
@@ -189,7 +191,7 @@ export interface Write {
   query?: Field[];
   headers?: Field[];
   body?: string;
-  /** In place of `body`, for a JSON object. */
+  /** In place of `body`, for a JSON object or a list of one. */
   fields?: JsonFields;
   /** The optional fields, which are left out until the backend asks for them. */
   extras?: JsonFields;

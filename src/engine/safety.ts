@@ -45,8 +45,12 @@ export const RULES: Rule[] = [
   {
     name: 'held-back',
     because: "the config holds back this operation's valid call",
-    objects: (reading) =>
-      (reading.isWaived || reading.write.refusalsOnly === true) && isReal(reading) && !isPermittedRefusal(reading),
+    objects(reading) {
+      const { isWaived, write, draft } = reading;
+      // A lenient backend acts on a body that it cannot use, so a caller who is let in sends none.
+      const mayAct = isReal(reading) || (draft.standing === 'allowed' && !namesNothing(reading));
+      return (isWaived || write.refusalsOnly === true) && mayAct && !isPermittedRefusal(reading);
+    },
   },
   {
     name: 'write-level',

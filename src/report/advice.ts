@@ -31,7 +31,7 @@ export const SHORT_BLOCK = 20;
 export function configBlock(report: Report, mostLines = Infinity): string | undefined {
   const nameAll = operationNamer(hasAllOperations(report) ? report.operations.map(({ name }) => name) : []);
   const { general, byOperation } = expectations(report);
-  const first = [...settings(fixesOf(report, 'setting')), ...general, ...waivers(fixesOf(report, 'waiver'))];
+  const first = [...settings(fixesOf(report, 'setting')), ...general, ...waivers(report, fixesOf(report, 'waiver'))];
   const open = [...ownership(fixesOf(report, 'ownership')), ...parameterAdvice(report, fixesOf(report, 'parameter'))];
   // Two lines are kept for the key `operations` and for word of what is left.
   const room = mostLines - HEADING.length - configText([...first, ...open]).length - 2;
@@ -99,9 +99,13 @@ function expectationCost({ scenario, status }: FixOf<'expect'>): string {
     : `Your decision: ${scenario} passes on ${status}, so a wrong ${status} goes unnoticed.`;
 }
 
-function waivers(fixes: FixOf<'waiver'>[]): ConfigLine[] {
+/** A list cannot be merged by its keys, so this one repeats the waivers that are in force. */
+function waivers(report: Report, fixes: FixOf<'waiver'>[]): ConfigLine[] {
   const operations = distinct(fixes.map(({ operation }) => operation)).filter((name) => !name.includes('*'));
-  const value = [{ operations, reason: 'No call to it is harmless, and it may be open to any caller.' }];
+  const value = [
+    ...report.waivers,
+    { operations, reason: 'No call to it is harmless, and it may be open to any caller.' },
+  ];
   return operations.length > 0
     ? [{ path: ['waivers'], value, above: ['Your decision: these are not tested at all.'] }]
     : [];

@@ -11,6 +11,7 @@ import type { PathSlot } from './request.ts';
 import { hasRecords, hasRoute, isPlural, shapeOfPath } from './routes.ts';
 import {
   isBinary,
+  isReadOnly,
   itemShape,
   keyword,
   likelyShape,
@@ -71,6 +72,10 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
           : /\b(archiv|trash|hide|bin\b|deactivat|disabl|suspend)/.test(said)
             ? 'hidden'
             : undefined,
+    echoes:
+      effect === 'update' && syntax === 'json' && body && !endsWithId
+        ? unlessBroken(() => echoedFields(api, body.shape))
+        : undefined,
     syntax,
   };
 }
@@ -87,6 +92,18 @@ function setsFlagByDefault(api: Api, declared: Shape, depth = 0): boolean {
       ? own(names[0] as string)
       : undefined;
   return inner !== undefined && depth < 2 && setsFlagByDefault(api, inner, depth + 1);
+}
+
+/** A read leaves a secret out or masks it, and writing that back would lose it. */
+function echoedFields(api: Api, declared: Shape, depth = 0): string[] | undefined {
+  const shape = likelyShape(api, declared);
+  const own = (name: string): Shape => likelyShape(api, propertyShape(api, shape, name));
+  const names = [...propertiesOf(shape).keys()].filter((name) => !isReadOnly(own(name)));
+  const holdsSecret = (name: string): boolean =>
+    /secret|passw|token|key$|credential/i.test(name) ||
+    keyword(own(name), 'writeOnly') === true ||
+    (propertiesOf(own(name)).size > 0 && (depth > 1 || !echoedFields(api, own(name), depth + 1)));
+  return names.length === 0 || names.some(holdsSecret) ? undefined : names;
 }
 
 /** The words of the path's last segment, or of what follows a colon in it. Empty for a parameter. */
@@ -124,13 +141,13 @@ function effectOf(api: Api, operation: Operation, endsWithId: boolean, body: Bod
 }
 
 /** A backend that takes its body as a text or a file parses nothing, whatever the media type. */
-function parsedSyntax(api: Api, operation: Operation, { media, shape }: Body): Write['syntax'] {
+function parsedSyntax(api: Api, operation: Operation, { media, shape, value }: Body): Write['syntax'] {
   const likely = likelyShape(api, shape);
   const types = typesOf(likely);
   const takesAnyType = operation.body?.content.some(({ mediaType }) => mediaType.includes('*/*'));
   const isUndescribed = types === undefined && propertiesOf(likely).size === 0;
   if (isBinary(likely) || types?.includes('string') || (isUndescribed && takesAnyType)) return undefined;
   const syntax = syntaxOf(media.mediaType);
-  if (syntax === 'json') return types?.includes('array') ? 'json-list' : 'json';
+  if (syntax === 'json') return Array.isArray(value) ? 'json-list' : 'json';
   return syntax === 'lines' ? 'json-list' : syntax === 'xml' || syntax === 'multipart' ? syntax : undefined;
 }

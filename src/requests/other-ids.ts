@@ -51,7 +51,7 @@ export function slotOf(call: Call, found: Value): OtherSlot | undefined {
   const words = wordsOf(name);
   if (typeof value === 'boolean' || isListed(api, shape)) return undefined;
   const collection = collectionOf(call, found);
-  const isOtherEnd = effect !== undefined && OTHER_END.test(words) && (isIdLike(name) || looksLikeId(value));
+  const isOtherEnd = effect !== undefined && OTHER_END.test(words) && mayName(call, found);
   const isId = isIdLike(name) && !NO_RECORD.test(words) && !(effect === undefined && isBound(words));
   if (!isId && !isOtherEnd && collection === undefined && !/^(x )?tenant$/.test(words)) return undefined;
 
@@ -74,8 +74,11 @@ export function slotOf(call: Call, found: Value): OtherSlot | undefined {
   };
 }
 
-function looksLikeId(value: Json): boolean {
-  return /^(\d+|[\da-f-]{32,36}|[a-z]+[_-]\w*\d\w*)$/i.test(String(value));
+/** The `source` of a new lead may be "web". That of a merge is a record, whatever it looks like, unless it is a date or an address. */
+function mayName({ effect }: Call, { name, value }: Value): boolean {
+  const text = String(value);
+  if (isIdLike(name) || /^(\d+|[\da-f-]{16,36}|[a-z]+[_-]\w*\d\w*)$/i.test(text)) return true;
+  return (effect === 'action' || effect === 'remove') && !/^\d{4}-\d\d|[@:/]/.test(text);
 }
 
 /** Any id is a target until shown otherwise. */
@@ -102,7 +105,8 @@ function isEverywhere(api: Api, found: Value): boolean {
   return count > 2 && count >= api.operations.length * 0.75;
 }
 
-function collectionOf(call: Call, { name, value, in: place }: Value): string | undefined {
+function collectionOf(call: Call, found: Value): string | undefined {
+  const { name, value, in: place } = found;
   const { api, operation, effect } = call;
   const words = wordsOf(name).replace(/^x /, '');
   const own = ownCollection(api, operation);
@@ -116,7 +120,7 @@ function collectionOf(call: Call, { name, value, in: place }: Value): string | u
   const isRelative = /^(parent|copy (of|from)|replaces?|supersedes?|duplicate( of)?)$/.test(noun);
   const isEnd = effect !== undefined && effect !== 'create' && OTHER_END.test(noun);
   const endsWithOwn = isIdLike(name) && noun.endsWith(singularOf(collectionName(own)));
-  return ((isRelative || isEnd) && (isIdLike(name) || looksLikeId(value))) || endsWithOwn ? own : undefined;
+  return ((isRelative || isEnd) && mayName(call, found)) || endsWithOwn ? own : undefined;
 }
 
 /** The collection whose record a field names, as `product_id`, `coverPhotoId` and `doctor` do. */

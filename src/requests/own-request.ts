@@ -109,7 +109,7 @@ function ownBody(values: OwnValues, body: Body, given: Json | undefined, needs: 
   const broken = needs.has('invalid-body') ? brokenFields(api, body) : undefined;
   if (!isObject(least) || !isObject(whole)) return { body: encodeBody(api, body.media, sent) };
 
-  if (syntaxOf(body.media.mediaType) !== 'json' || isList) {
+  if (syntaxOf(body.media.mediaType) !== 'json' || asArray(sent).length > 1) {
     const textOf = (record: Json): string =>
       encodeBody(api, body.media, isList ? asArray(sent).with(0, record) : record);
     const all = Object.entries(extrasOf(values, entry, whole, least));
@@ -118,8 +118,8 @@ function ownBody(values: OwnValues, body: Body, given: Json | undefined, needs: 
     const [text = '', ...fullerBodies] = distinct([textOf(least), ...fuller]);
     return { body: text, fullerBodies: some(fullerBodies), invalid: broken && textOf(laidOver(least, broken)) };
   }
-  const extras = extrasOf(values, root, whole, least);
-  const choices = choicesOf(values, root, whole, least);
+  const extras = extrasOf(values, entry, whole, least);
+  const choices = choicesOf(values, entry, whole, least);
   // An update with nothing in it may be rejected, and could not be read back.
   const [one] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
   const fields = one === undefined ? least : { [one]: extras[one] ?? whole[one] };
@@ -229,7 +229,9 @@ function choicesOf(
 /** The ids that the body may hold and does not need: its optional references, and the fields that say whose a record is. */
 function optionalSlots({ call }: OwnValues, body: Body, fields: JsonFields): OtherSlot[] {
   const { api } = call;
-  const shape = shapeOfValue(api, body.shape, body.value);
+  const shape = Array.isArray(body.value)
+    ? likelyShape(api, itemShape(api, likelyShape(api, body.shape)))
+    : shapeOfValue(api, body.shape, body.value);
   return [...propertiesOf(shape).keys()].flatMap((name) => {
     const property = name in fields || name === 'id' ? undefined : unlessBroken(() => propertyShape(api, shape, name));
     const value = property && unlessBroken(() => sampleOf(api, property, name).value);

@@ -167,7 +167,10 @@ export class OwnValues {
     };
     const isPlain = !isObject(first) && !Array.isArray(first) && !slotOf(this.call, { ...item, given: false });
     const needed = items.slice(0, Math.max(1, limitsOf(likely, 'Items').min));
-    return isPlain && entry.depth > 0 ? items : needed.map((value) => this.valueOf({ ...item, value }));
+    // A record's tags or labels are kept. Those that an action is given may select records.
+    const isKept =
+      isPlain && entry.depth > 0 && (given !== undefined || /^(create|update)$/.test(String(this.call.effect)));
+    return isKept ? items : needed.map((value) => this.valueOf({ ...item, value }));
   }
 
   #scalar(entry: Entry): Json {

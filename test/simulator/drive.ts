@@ -6,6 +6,7 @@ import { readSettings } from '../../src/engine/settings.ts';
 import { newOperationState, newRunState } from '../../src/engine/state.ts';
 import { base64 } from '../../src/hosts/direct/host.ts';
 import { makePlan } from '../../src/plan/plan.ts';
+import { waiversInForce } from '../../src/plan/waivers.ts';
 import { configBlock } from '../../src/report/advice.ts';
 
 // The only file of the simulator that knows the product. It runs the real planner and engine against a world in memory.
@@ -61,6 +62,7 @@ async function run(world, { description, config = {}, variables, extended, scena
   if (crashed) throw new Error(`${crashed.scenario} crashed on ${crashed.operation}`);
   const operations = plan.operations.map(({ operation, index }) => ({ name: operation.name, index, tags: [] }));
   const selection = { operations: [], tags: [], scenarios: [], extended };
-  const report = { results, operations, selection, allOperations: { count: operations.length } };
+  const waivers = waiversInForce(plan.config, host.environments, world.now());
+  const report = { results, operations, selection, waivers, allOperations: { count: operations.length } };
   return { results, leftovers: [...leftovers.values()], advice: () => configBlock(report) };
 }

@@ -20,7 +20,9 @@ const MOST_VALUES = 2000;
 
 function valuesOf(body: string): Value[] {
   const values: Value[] = [];
-  const walk = (node: Json | undefined, place: string, name: string): void => {
+  const walk = (given: Json | undefined, place: string, name: string): void => {
+    // A gateway may wrap the backend's JSON as a string.
+    const node = typeof given === 'string' && /^[{[]/.test(given) ? (parseRecords(given) ?? given) : given;
     if (typeof node !== 'object' || node === null) return void values.push({ place, name, text: String(node) });
     for (const key of Object.keys(node)) {
       if (values.length < MOST_VALUES) walk(Object(node)[key], `${place}.${key}`, Array.isArray(node) ? name : key);

@@ -2,7 +2,7 @@ import { asObject, type Json } from '../../text/json.ts';
 import type { Answer } from '../draft.ts';
 import type { Resource } from '../metadata.ts';
 import { candidatesOf, evidentId, isUuid, locationId, recordId, recordsIn, showsTag } from './ids.ts';
-import { isSuccess } from './status.ts';
+import { isEmpty, isSuccess } from './status.ts';
 
 // Whether an address is the record that the run has just created, and whether that record is new.
 // A create may return a record that existed, whatever its status, and a path may take a name where we see an id.
@@ -54,7 +54,7 @@ export function recordIdIn(body: string, resource: Resource | undefined): string
 
 /** Whether a read of this very id shows the new record: by its tag, or else by the id that the create returned. */
 export function readShowsRecord(read: Answer, id: string, resource: Resource, created: Created): boolean {
-  if (!isSuccess(read) || isSomeoneElses(read.body, created)) return false;
+  if (!isSuccess(read) || (isEmpty(read) && read.status !== 204) || isSomeoneElses(read.body, created)) return false;
   if (showsTag(read.body, created.tag)) return true;
   if (created.answer.status === 202) return false;
   // A record that is merely named "6" has another id than record 6.

@@ -14,7 +14,7 @@ import { targetsOf } from '../records/effects.ts';
 import { readDraft } from '../records/reading.ts';
 import { type Effect, watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
-import { control, direct, inGatewaysWords, readsAbsent, type Subject } from './controls.ts';
+import { absent, control, direct, inGatewaysWords, readsAbsent, type Subject } from './controls.ts';
 import { checkedToken } from './tokens.ts';
 import { validCall } from './valid-call.ts';
 
@@ -154,19 +154,9 @@ async function evidenceIn(
   if (effect === 'changed') return true;
   if (operation.write) {
     if (effect === 'unchanged' && known.showsWrites) return false;
-    if (answer.status === 403 && !isOnOwnRecords(draft) && (await getsSameForAbsent(probe, call))) return undefined;
-    // A harmless form that gets the valid caller's 404 or 400 may have got in, or may have missed the route.
-    if (!isOnOwnRecords(draft) || draft.method)
-      return isRefusal(answer) ||
-        answer.status === 405 ||
-        !(
-          isSuccess(answer) ||
-          isAlike(answer, valid.answer) ||
-          (isOnOwnRecords(valid.draft) && !isOnOwnRecords(draft) && answer.status !== 404 && isLetIn(call, operation))
-        )
-        ? false
-        : undefined;
-    return isServed(answer, operation) && answer.status === valid.answer.status && !(await isCatchAll(probe, call));
+    if (isOnOwnRecords(draft) && !draft.method)
+      return isServed(answer, operation) && answer.status === valid.answer.status && !(await isCatchAll(probe, call));
+    return (await mayHaveGotIn(probe, call, valid)) ? undefined : false;
   }
   if (!isServed(answer, operation)) return false;
   const where = ({ answer }: Call): string | undefined => headerOf(answer, 'location')?.replace(/\?.*/, '');
@@ -179,6 +169,17 @@ async function evidenceIn(
         (!isRecognisable(valid.answer.body, innocent) && isAlike(answer, valid.answer)) ||
         holdsRecords(call, valid);
   return isSame && !(await isCatchAll(probe, call));
+}
+
+/** A write that gets what the valid caller gets for the same, a 404 or a 400 too, may have got in or have missed the route. */
+async function mayHaveGotIn(probe: Probe, call: Call, valid: Call): Promise<boolean> {
+  const { answer, draft } = call;
+  if (isRefusal(answer)) return !isOnOwnRecords(draft) && answer.status === 403 && getsSameForAbsent(probe, call);
+  if (isSuccess(answer)) return !(await isCatchAll(probe, call));
+  const isUnlike = isOnOwnRecords(valid.draft) && !isOnOwnRecords(draft);
+  if (isUnlike && answer.status !== 404) return isLetIn(call, probe.operation);
+  const same = isUnlike ? await absent(probe, draft, 'valid') : valid;
+  return same !== undefined && isAlike(answer, same.answer);
 }
 
 /** A caller who may read records, and is refused one that does not exist, is refused a made-up id whatever the route. */

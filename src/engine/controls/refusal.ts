@@ -149,13 +149,12 @@ async function pastParser(probe: Probe, call: Call): Promise<Call> {
 
 /** What the caller itself is shown at the same address. Another's view, such as of /me, would overwrite the caller's own. */
 async function echoed(probe: Probe, draft: Draft): Promise<Draft | undefined> {
-  const { readAt, write, method } = probe.operation;
-  if (!readAt || write?.syntax !== 'json' || !/^(PUT|PATCH)$/.test(method) || draft.caller.tamper) return undefined;
+  const { readAt, write } = probe.operation;
+  if (!readAt || !write?.echoes || draft.caller.tamper) return undefined;
   const shown = await read(probe, readAt, draft.path, { viewer: draft.caller.identity });
-  // An envelope round the record is not what the write takes.
-  const isRecord =
-    shown && isSuccess(shown) && Object.keys(write.fields ?? {}).some((name) => name in asObject(tryJson(shown.body)));
-  return isRecord ? { ...draft, body: 'echo', text: shown.body } : undefined;
+  // A field that the read does not show would be reset.
+  const isWhole = shown && isSuccess(shown) && write.echoes.every((name) => name in asObject(tryJson(shown.body)));
+  return isWhole ? { ...draft, body: 'echo', text: shown.body } : undefined;
 }
 
 async function judgeStatus(probe: Probe, call: Call, refusal: Refusal, token: CheckedToken): Promise<Judgement> {

@@ -214,6 +214,7 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
   if (
     directCall &&
     isLetIn(directCall, operation) &&
+    directCall.answer.status !== 404 &&
     directCall.draft.body === draft.body &&
     isOnOwnRecords(directCall.draft) === isOnOwnRecords(draft) &&
     !rejectsBody(directCall.answer)

@@ -96,8 +96,12 @@ async function isShownAbsent(probe: Probe, call: Call, resource: Resource): Prom
     const shown = await read(probe, resource.read, draft.path, viewer);
     return shown !== undefined && (isNotFound(shown) || shown.status === 403 || (isSuccess(shown) && isEmpty(shown)));
   }
-  if (stateOf(probe, resource).listsNew === false || createdBy(call).tagged.length === 0) return false;
-  const listing = await readList(probe, resource.list, parentsOf(call, resource), viewer, () => false);
+  const { listsNew } = stateOf(probe, resource);
+  if (listsNew === false || createdBy(call).tagged.length === 0) return false;
+  // A cache may still hold the list from before, but not under a new address.
+  const { list } = resource;
+  const query = [...(list?.query ?? []), ...(listsNew ? [] : [{ name: 'gatefive', value: call.tag.slice(3) }])];
+  const listing = await readList(probe, list && { ...list, query }, parentsOf(call, resource), viewer, () => false);
   return listing?.entries !== undefined && listing.isWhole && !showsTag(JSON.stringify(listing.entries), call.tag);
 }
 

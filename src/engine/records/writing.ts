@@ -125,10 +125,13 @@ export async function sendWithEtag(probe: Probe, planned: Draft, purpose?: strin
       purpose,
       tag,
     );
-  const documents = draft.endpoint.write?.ifMatch;
-  if (documents && record?.writes) await viewOf(probe, record);
-  let call = await sendWithEtagOf(documents && record);
-  if (call.answer.status === 428 && record?.etag && !documents) call = await sendWithEtagOf(record);
+  // A refusal would hide a 428, and with it that the write had no chance to act.
+  const sendsEtag =
+    draft.endpoint.write?.ifMatch ||
+    (record && (draft.standing !== 'allowed' || draft.caller.identity !== record.creator));
+  if (sendsEtag && record?.writes) await viewOf(probe, record);
+  let call = await sendWithEtagOf(sendsEtag ? record : undefined);
+  if (call.answer.status === 428 && record?.etag && !sendsEtag) call = await sendWithEtagOf(record);
   if (call.answer.status !== 412 || !record?.etag) return call;
   // The ETag is from before the last write, which reads may lag behind.
   const stale = record.etag;

@@ -72,5 +72,5 @@ function bodyOf(
   const written = fields.flatMap(([name, value]) =>
     value === null ? [] : `${inertJson(JSON.stringify(name))}: ${value}`,
   );
-  return `{ ${written.join(', ')} }`;
+  return syntax === 'json-list' ? `[{ ${written.join(', ')} }]` : `{ ${written.join(', ')} }`;
 }

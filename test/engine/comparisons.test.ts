@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { passesThrough } from '../../src/engine/judge/body-comparison.ts';
-import { ownershipOf } from '../../src/engine/judge/ownership.ts';
-import { hasChanged, showsRecord } from '../../src/engine/judge/record-comparison.ts';
-import { attemptsFor } from '../../src/engine/judge/server-fields.ts';
+import { differences, showsData } from '../../src/engine/answers/comparison.ts';
+import { withOutcome } from '../../src/engine/answers/status.ts';
+import { passesThrough } from '../../src/engine/answers/wording.ts';
+import { answerOf } from '../sites/in-memory.ts';
 
 const json = JSON.stringify;
 const REASON = { error: 'The caller lacks the role for this.' };
@@ -21,8 +21,8 @@ test.each([
   expect(passesThrough(json(answer), json(original))).toBe(wanted);
 });
 
-const OWNERS = { id: 1, owner: 'owner', status: 'open', seen: '2001-02-03T04:05:06Z' };
-const PEERS = { id: 2, owner: 'peer', status: 'open' };
+const OWNERS = { id: 1, owner: 'owner', item: 'lamp', status: 'open', seen: '2001-02-03T04:05:06Z' };
+const PEERS = { id: 2, owner: 'peer', item: 'chair', status: 'open' };
 
 test.each([
   ['the record', OWNERS, true],
@@ -31,38 +31,25 @@ test.each([
   ['only the id that was asked for', { id: 1 }, false],
   ['nothing', {}, false],
 ])('an answer with %s', (_, peerView, wanted) => {
-  expect(showsRecord(json(peerView), json(OWNERS), [json(PEERS)], ['1'])).toBe(wanted);
+  expect(showsData(json(peerView), json(OWNERS), { bodies: [json(PEERS)], sent: '/orders/1' })).toBe(wanted);
+});
+
+const TIME = '2001-02-03T04:05:06Z';
+
+test.each([
+  ['a field', { status: 'open' }, { status: 'cancelled' }, ['.status']],
+  ['a time that is set', { deletedAt: null }, { deletedAt: TIME }, ['.deletedAt']],
+  ['a time that only moves', { seen: TIME }, { seen: '2001-02-03T04:05:07Z' }, []],
+  ['a trace id', { id: 1, requestId: 'a' }, { id: 1, requestId: 'b' }, []],
+])('two reads that differ in %s', (_, before, after, places) => {
+  expect(differences(json(before), json(after))).toEqual(places);
 });
 
 test.each([
-  ['a field', { status: 'open' }, { status: 'cancelled' }, { status: 'cancelled' }, true],
-  ['a removal', { status: 'open' }, null, null, true],
-  ['a counter of reads', { views: 1 }, { views: 2 }, { views: 3 }, false],
-  [
-    'a time',
-    { seen: '2001-02-03T04:05:06Z' },
-    { seen: '2001-02-03T04:05:07Z' },
-    { seen: '2001-02-03T04:05:07Z' },
-    false,
-  ],
-])('a change of %s', (_, before, after, again, wanted) => {
-  expect(hasChanged(json(before), json(after), json(again))).toBe(wanted);
-});
-
-test.each([
-  ["the peer's list lacks it", false, false, false, 'owned'],
-  ['both lists hold it, and nothing guards it', true, false, true, 'shared'],
-  ['a blog post is read', true, true, false, 'shared'],
-  ['a blog post is written', true, true, true, 'owned'],
-  ['there is no list, and nothing guards it', undefined, false, true, 'unknown'],
-])('ownership where %s', (_, listedForPeer, guardedElsewhere, isWrite, wanted) => {
-  expect(ownershipOf({ listedForPeer, guardedElsewhere }, isWrite)).toBe(wanted);
-});
-
-test('a read-only field gets a value that the server did not choose', () => {
-  const fields = [
-    { name: 'role', values: ['"admin"', '"member"'] },
-    { name: 'price', values: ['7919'] },
-  ];
-  expect(attemptsFor(fields, json({ data: { role: 'admin', price: '7919.00' } }))).toEqual([['role', '"member"']]);
+  [{ success: false, code: 403, message: 'No.' }, 403],
+  [{ ok: false, error: 'invalid_auth' }, 401],
+  [{ success: true, data: null }, 200],
+  [{ id: 4, status: 'error', code: 500 }, 200],
+])('200 with %j counts as %i', (body, status) => {
+  expect(withOutcome(answerOf({ status: 200, body })).status).toBe(status);
 });

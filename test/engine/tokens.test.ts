@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { readClaims } from '../../src/engine/prepare/claims.ts';
-import { readGrant, tokenRequest } from '../../src/engine/prepare/grants.ts';
-import { flawOf, mayCall } from '../../src/engine/prepare/token-rules.ts';
+import { readClaims } from '../../src/engine/identity/claims.ts';
+import { readGrant, tokenRequest } from '../../src/engine/identity/grants.ts';
+import { flawOf, mayCall } from '../../src/engine/identity/token-rules.ts';
 import { base64 } from '../../src/hosts/direct/host.ts';
-import { answer } from './judging.ts';
+import { answerOf } from '../sites/in-memory.ts';
 
 const claimsOf = (payload, names) =>
-  readClaims(`a.${Buffer.from(JSON.stringify(payload)).toString('base64url')}.b`, base64.decode, names);
+  readClaims(`a.${Buffer.from(JSON.stringify(payload)).toString('base64url')}.b`, base64.decode, { claims: names });
 
 test.each([
   [{ roles: 'a, b' }, undefined, ['a', 'b']],
@@ -40,6 +40,9 @@ test.each([
   [{ holds: { role: 'sell' } }, { roles: ['sell', 'buy'] }, /holds a role that it must not/],
   [{ defect: 'expired' }, { roles: ['buy'] }, /has not expired/],
   [{ defect: 'other-audience' }, { roles: ['buy'], aud: 'other' }, undefined],
+  [{ defect: 'other-issuer' }, { roles: ['buy'], iss: 'other' }, undefined],
+  [{ defect: 'other-issuer' }, { roles: ['buy'] }, /valid one's issuer/],
+  [{ holds: 'any', anyIssuer: true }, { iss: 'other' }, undefined],
 ])('a token for %j with %j', (spec, payload, wanted) => {
   const valid = claimsOf({ ...BASE, aud: ['api', 'account'], roles: ['buy', 'offline_access'] });
   const found = flawOf(spec, claimsOf({ ...BASE, ...payload }), { roles: {}, endpoint: {}, now: Date.now(), valid });
@@ -65,6 +68,9 @@ test.each([
   ['AADSTS700211', /issuer/],
   ['AADSTS700212', /audience/],
 ])('%s has a remedy of its own', (code, remedy) => {
-  const refusal = answer([401, { error: 'invalid_client', error_description: `${code}: No matching record.` }]);
+  const refusal = answerOf({
+    status: 401,
+    body: { error: 'invalid_client', error_description: `${code}: No matching record.` },
+  });
   expect(readGrant('a', refusal, { now: Date.now, base64 }).remedy).toMatch(remedy);
 });

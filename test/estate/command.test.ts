@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generate, lint, run } from '../../src/index.ts';
-import { startStack } from '../checks/stack.ts';
+import { layers } from '../sites/layered.ts';
+import { startSite } from '../sites/on-sockets.ts';
 import { command } from '../support/command.ts';
 import { environmentOf, folderWith, readData } from '../support/files.ts';
 import { startGatefive } from '../support/processes.ts';
@@ -40,7 +41,9 @@ test.each([
   ['direct', 18],
   ['newman', 2],
 ])('%s: a broken API and an unreadable one hide none of the other %i', async (runner, count) => {
-  const { values } = await startStack({ backendFirst: ({ url }) => (url === '/open' ? served : undefined) });
+  const { variables: values } = await startSite(
+    layers({ backendFirst: ({ url }) => (url === '/open' ? served : undefined) }),
+  );
   const healthy = Array.from({ length: count }, (_, index) => `api-${index}`);
   const estate = estateOf([...healthy, 'open', 'garbled'], { values, files: { 'apis/garbled/api.json': '{ "op' } });
   const { code, stdout, stderr } = await estate.gatefive([...RUN, '--runner', runner]);
@@ -54,7 +57,9 @@ test.each([
 });
 
 test("each API is sent its own variables, and another's are masked without a warning", async () => {
-  const { values, backend } = await startStack({ wrongCredential: () => ({ status: 401, body: 'try b-secret-key' }) });
+  const { variables: values, callsTo } = await startSite(
+    layers({ wrongCredential: () => ({ status: 401, body: 'try b-secret-key' }) }),
+  );
   const { backend_key, ...shared } = values;
   const estate = estateOf(['a', 'token'], { values: { ...shared, a_backend_key: '', a_writes: 'any' } });
   const { stderr } = await estate.gatefive(
@@ -64,7 +69,7 @@ test("each API is sent its own variables, and another's are masked without a war
     },
   );
   const pathsWith = (key) =>
-    new Set(backend.requests.flatMap(({ url, headers }) => (headers['functions-key'] === key ? url : [])));
+    new Set(callsTo('backend').flatMap(({ url, headers }) => (headers['functions-key'] === key ? url : [])));
   expect([...pathsWith(backend_key), ...pathsWith('b-secret-key')]).toEqual(['/a', '/token']);
   expect(stderr).not.toContain('warning');
   expect(estate.report('a').writes).toBe('none');
@@ -72,7 +77,7 @@ test("each API is sent its own variables, and another's are masked without a war
 });
 
 test('a token is asked for once, unless an API has a scope of its own', async () => {
-  const { valid_token, ...values } = (await startStack({})).values;
+  const { valid_token, ...values } = (await startSite(layers())).variables;
   const issuer = await recordingServer(() => ({ status: 200, body: { access_token: valid_token, expires_in: 3600 } }));
   const client = { token_url: issuer.url, valid_client_id: 'valid', valid_client_secret: 'the-secret' };
   const estate = estateOf(['a', 'b', 'c'], {
@@ -83,7 +88,7 @@ test('a token is asked for once, unless an API has a scope of its own', async ()
 });
 
 test('one baseline serves all, and an API that no longer loads loses its reports but not its entries', async () => {
-  const { values } = await startStack({ backendFirst: () => served });
+  const { variables: values } = await startSite(layers({ backendFirst: () => served }));
   const files = { 'apis/b/gatefive.config.yaml': { description: 'api.json', name: 'bee' } };
   const estate = estateOf(['a', 'b'], { values, files, root: { baseline: 'known.json' } });
   expect((await estate.gatefive([...RUN, '--update-baseline'])).code).toBe(0);
@@ -111,7 +116,7 @@ test.each([
 
 test('the rate limit holds for the estate as a whole', async () => {
   const times = [];
-  const { values } = await startStack({ gatewayFirst: () => void times.push(performance.now()) });
+  const { variables: values } = await startSite(layers({ gatewayFirst: () => void times.push(performance.now()) }));
   const estate = estateOf(['a', 'b', 'c', 'd'], { values });
   await estate.gatefive([...RUN, '--rate-limit', '20', '--scenario', 'success']);
   expect(times.length).toBeGreaterThanOrEqual(4);
@@ -121,9 +126,11 @@ test('the rate limit holds for the estate as a whole', async () => {
 
 test('Ctrl-C writes an index that names the APIs which were not reached', async () => {
   const estate = { child: undefined };
-  const { values } = await startStack({
-    gatewayFirst: () => void (estate.child.killed || estate.child.kill('SIGINT')),
-  });
+  const { variables: values } = await startSite(
+    layers({
+      gatewayFirst: () => void (estate.child.killed || estate.child.kill('SIGINT')),
+    }),
+  );
   const { cwd, text } = estateOf(['a', 'b', 'c'], { values });
   const { child, ended } = startGatefive([...RUN, '--workers', '1', '--rate-limit', '5'], { cwd });
   estate.child = child;

@@ -3,7 +3,7 @@ import { loadDescription } from '../../src/description/load.ts';
 import { fittedConfig } from '../../src/estate/defaults.ts';
 import { environmentOfApi, prefixOf } from '../../src/estate/variables.ts';
 import { makePlan } from '../../src/plan/plan.ts';
-import { withIds } from '../checks/stack.ts';
+import { withIds } from '../sites/descriptions.ts';
 
 const api = await loadDescription({
   openapi: '3.0.3',

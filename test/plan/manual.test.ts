@@ -18,9 +18,9 @@ test('the scenarios page lists the catalogue, in its order', () => {
         .map((cell) => cell.trim()),
     );
   expect(rows).toEqual(
-    catalogue(['<Role>']).map(({ id, spec, expect: statuses, consequence, owasp, cwe }) => [
+    catalogue({ roles: { matrix: ['<Role>'] } }).map(({ id, caller, expect: statuses, consequence, owasp, cwe }) => [
       `\`${id}\``,
-      expect.stringMatching(new RegExp(`^${spec.target}: `, 'i')),
+      expect.stringMatching(new RegExp(`^${caller.target}: `, 'i')),
       expect.stringMatching(`^${Array.isArray(statuses) ? statuses.join(' or ') : '2xx'}($|[,;])`),
       consequence,
       owasp,

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
-import { loadPlan } from '../../src/plan/load.ts';
-import { startStack } from '../checks/stack.ts';
+import { usualExpectation } from '../../src/engine/scenarios/scenario.ts';
+import { planOf, runSite } from '../sites/in-memory.ts';
+import { report } from '../sites/layered.ts';
+import { CREDENTIALS } from '../sites/stack.ts';
+import { ROLE } from '../sites/tokens.ts';
 
 const SCOPES = { security: [{ oauth: ['api://things/C'] }] };
 
@@ -16,15 +19,15 @@ test.each([
   ['the security scopes', {}, SCOPES, 'C'],
 ])('the role matrix takes its roles from %s first', async (_, config, get, role) => {
   const roles = { accepted: ['A', 'B', 'C'], ...config.roles };
-  const { options } = await startStack({ paths: { '/things': { get } }, config: { ...config, roles } });
-  const [{ checks }] = (await loadPlan({ ...options, scenarios: ['role:*'] })).operations;
-  expect(checks.map((check) => check.metadata.expect)).toEqual(
+  const plan = await planOf({ paths: { '/things': { get } } }, { config: { ...config, roles }, scenarios: ['role:*'] });
+  const [{ checks, metadata }] = plan.operations;
+  expect(checks.map(({ scenario }) => usualExpectation(scenario, metadata))).toEqual(
     roles.accepted.map((each) => (each === role ? 'success' : [403])),
   );
 });
 
 test('with no roles known for an operation, what was seen is reported as skipped', async () => {
-  const { run, values } = await startStack({ config: { roles: { accepted: ['Things.All'] } } });
-  const { results } = await run({ role_things_all_token: values.valid_token }, { scenarios: ['role:*'] });
-  expect(results).toMatchObject([{ verdict: 'skipped', status: 200 }]);
+  const options = { config: { roles: { accepted: [ROLE] } }, scenarios: ['role:*'] };
+  const { results } = await runSite(report(), { role_field_all_token: CREDENTIALS.valid_token }, options);
+  expect(results).toMatchObject([{ verdict: 'skipped', skipCause: 'lacking', status: 200 }]);
 });

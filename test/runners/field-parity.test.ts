@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { bookings, idempotent, queued, readOnly, versioned } from '../field/id-sites.ts';
-import { backendChecksKey, backendChecksToken, cached, openTo, outage, redirecting } from '../field/layered-sites.ts';
-import { castIds, dropsFilter, namedLikeIds, takesAnything, upserts } from '../field/lenient-sites.ts';
-import { accounts, folders, NOT_YOURS, orders } from '../field/owned-sites.ts';
-import { startSites } from '../field/stack.ts';
+import { bookings, idempotent, queued, readOnly, versioned } from '../sites/ids.ts';
+import { backendChecksKey, backendChecksToken, cached, openTo, outage, redirecting } from '../sites/layered.ts';
+import { castIds, dropsFilter, namedLikeIds, takesAnything, upserts } from '../sites/lenient.ts';
+import { accounts, folders, NOT_YOURS, orders } from '../sites/owned.ts';
+import { startSites } from '../sites/stack.ts';
 import { stockVerdicts } from '../field/stock-newman.ts';
-import { ROLE, tokenFor } from '../field/tokens.ts';
-import { wordFor } from '../field/verdicts.ts';
+import { ROLE, tokenFor } from '../sites/tokens.ts';
+import { wordFor } from '../sites/verdicts.ts';
 
 // The other files say which verdict is right. Here many of their sites share each start of Newman, which is slow.
 

@@ -35,3 +35,13 @@ export function collectionPaths(path, { id = inPath('id'), parents = [], body, r
     },
   };
 }
+
+/** An operation with a JSON body, whose fields are all required and have these examples. */
+export function withBody(example, rest = {}) {
+  const typeOf = (value) => (typeof value === 'number' ? INTEGER : TEXT);
+  const schema = objectOf(Object.fromEntries(Object.entries(example).map(([name, value]) => [name, typeOf(value)])));
+  return { requestBody: { required: true, content: { 'application/json': { schema, example } } }, ...rest };
+}
+
+/** Integer path parameters, whose example is 1. */
+export const withIds = (...names) => ({ parameters: names.map((name) => inPath(name, INTEGER, { example: 1 })) });

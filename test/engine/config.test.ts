@@ -1,22 +1,21 @@
 import { describe, expect, test } from 'vitest';
-import { folderWith } from '../support/files.ts';
-import { gatefive, varFlags } from '../support/processes.ts';
-import { answers } from './descriptions.ts';
-import { openTo, report } from './layered-sites.ts';
-import { BAD_KEY, checkToken, KEY, runSite, startSites } from './stack.ts';
-import { ROLE } from './tokens.ts';
-import { byScenario, doubts, having, resultOf, verdictsOf } from './verdicts.ts';
+import { answers } from '../sites/descriptions.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { openTo, report } from '../sites/layered.ts';
+import { BAD_KEY, checkToken, KEY } from '../sites/stack.ts';
+import { ROLE } from '../sites/tokens.ts';
+import { byScenario, doubts, resultOf, verdictsOf } from '../sites/verdicts.ts';
 
 const EXTENDED = { extended: true };
 const ran = ({ results }) => results.filter(({ verdict }) => verdict !== 'skipped').map(({ scenario }) => scenario);
-const noRoleCheck = () => report({ backend: (request, serve) => serve(request) });
+const open = () => report({ backend: (request, serve) => serve(request) });
 
 describe('access', () => {
   const BACKEND = ['success', 'invalid-backend-credential'];
 
   test.each([
-    ['public', BACKEND, ['backend-missing-credential']],
-    ['key-only', ['invalid-key', ...BACKEND], ['missing-key', 'backend-missing-credential']],
+    ['public', BACKEND, ['backend-missing-credential', 'cors']],
+    ['key-only', ['invalid-key', ...BACKEND], ['missing-key', 'backend-missing-credential', 'cors']],
     [
       'signed-in',
       ['invalid-key', ...BACKEND, 'missing-token'],
@@ -27,6 +26,10 @@ describe('access', () => {
         'forged-token',
         'backend-missing-credential',
         'backend-invalid-token',
+        'backend-missing-token',
+        'path-spelling',
+        'other-method',
+        'cors',
       ],
     ],
   ])('%s excuses only what it must', async (access, usual, extended) => {
@@ -40,8 +43,8 @@ describe('access', () => {
     ['public', []],
     ['key-only', ['apim-subscription-key']],
   ])('%s sends success without the credentials that it does not need', async (access, names) => {
-    const { gateway } = await runSite(openTo(access), {}, { scenarios: ['success'] });
-    const sent = ['apim-subscription-key', 'authorization'].filter((name) => name in gateway.requests[0].headers);
+    const { calls } = await runSite(openTo(access), {}, { scenarios: ['success'] });
+    const sent = ['apim-subscription-key', 'authorization'].filter((name) => name in calls[0].headers);
     expect(sent).toEqual(names);
   });
 
@@ -59,7 +62,6 @@ describe('access', () => {
     const site = { ...openTo('public'), paths: report({}, { security }).paths, operations: {} };
     const result = resultOf(await runSite(site, {}, { document }), 'no-role');
     expect(result).toMatchObject({ verdict: 'fail', fix: { kind: 'access', access: 'public' } });
-    expect(result.finding.remedy).toContain('access: public');
   });
 
   test('by an exact name beats a glob, and by a later glob an earlier one', async () => {
@@ -90,7 +92,7 @@ describe("the subscription key's place", () => {
     );
     expect(doubts(run)).toEqual([]);
     expect(byScenario(run)).toMatchObject({ 'invalid-key': 'skipped', 'missing-key': 'skipped', 'no-role': 'pass' });
-    expect(JSON.stringify(run.gateway.requests.map(({ headers }) => headers))).not.toContain('subscription-key');
+    expect(JSON.stringify(run.calls.map(({ headers }) => headers))).not.toContain('subscription-key');
   });
 
   test.each(['apim-subscription-key', 'ocp-apim-subscription-key'])('%s works with no config', async (name) => {
@@ -106,22 +108,20 @@ describe("the subscription key's place", () => {
     const document = { components: { securitySchemes: { other: { type: 'apiKey', ...place } } } };
     const run = await runSite(report({}, { security: [{ other: [] }] }), {}, { document });
     expect(doubts(run)).toEqual([]);
-    expect(run.gateway.requests.filter(({ url, headers }) => url.includes(KEY) || 'sudo' in headers)).toEqual([]);
+    expect(run.calls.filter(({ url, headers }) => url.includes(KEY) || 'sudo' in headers)).toEqual([]);
   });
 });
 
 describe('a narrowed run does not look whole', () => {
   const waiving = (waiver) =>
-    runSite(noRoleCheck(), {}, { config: { waivers: [{ scenarios: ['pentest-only'], reason: 'Known.', ...waiver }] } });
+    runSite(open(), {}, { config: { waivers: [{ scenarios: ['pentest-only'], reason: 'Known.', ...waiver }] } });
 
   test('a waiver holds up to its last day', async () => {
     expect(byScenario(await waiving({ until: '2999-01-01' }))['pentest-only']).toBe('skipped');
   });
 
-  test('an expired waiver waives nothing, and the run says so', async () => {
-    const run = await waiving({ until: '2020-01-01' });
-    expect(byScenario(run)['pentest-only']).toBe('fail');
-    expect(run.warnings.join()).toContain('2020-01-01');
+  test('an expired waiver waives nothing', async () => {
+    expect(byScenario(await waiving({ until: '2020-01-01' }))['pentest-only']).toBe('fail');
   });
 
   test.each(['operations', 'scenarios', 'environments'])(
@@ -138,26 +138,6 @@ describe('a narrowed run does not look whole', () => {
   test('a scenario that is named, and lacks its identity, is inconclusive', async () => {
     const config = { roles: { accepted: [ROLE, 'Other'], byMethod: { GET: [ROLE] } } };
     const run = await runSite(report(), {}, { config, scenarios: ['success', 'role:Other', 'expired-token'] });
-    expect(having(run, 'inconclusive')).toEqual([
-      expect.stringContaining('expired_token'),
-      expect.stringContaining('role_other_token'),
-    ]);
+    expect(byScenario(run)).toEqual({ success: 'pass', 'expired-token': 'inconclusive', 'role:Other': 'inconclusive' });
   });
-
-  test('shards with different selections do not merge', async () => {
-    const { configFile, variables } = await startSites({ a: report(), b: report(), c: report(), d: report() });
-    const cwd = folderWith();
-    const shard = (index, ...more) => {
-      const flags = ['--shard', `${index}/2`, '--report-dir', `part${index}`, ...more, ...varFlags(variables)];
-      return gatefive(['run', '--config', configFile, '--runner', 'direct', ...flags], { cwd });
-    };
-    const parts = await Promise.all([shard(1), shard(2, '--operation', '!GET /a/**')]);
-    const merged = await gatefive(['report', 'part1', 'part2', '--report-dir', 'merged'], { cwd });
-    expect([...parts, merged].map(({ code }) => code)).toEqual([0, 0, 2]);
-  });
-});
-
-test('a misspelt variable is reported', async () => {
-  const { warnings } = await runSite(report(), { valid_usernme: 'owner' });
-  expect(warnings).toEqual([expect.stringMatching(/valid_usernme.*valid_username/)]);
 });

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { bookings, idempotent, queued, readOnly, versioned } from './id-sites.ts';
-import { notes } from './notes-site.ts';
-import { isWrite, reply, runSite } from './stack.ts';
-import { doubts, having, resultOf } from './verdicts.ts';
+import { bookings, idempotent, queued, readOnly, versioned } from '../sites/ids.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { notes } from '../sites/notes.ts';
+import { isWrite, reply } from '../sites/stack.ts';
+import { doubts, having, resultOf } from '../sites/verdicts.ts';
 
 const SUCCESS = { scenarios: ['success'] };
 const TEAM = { id: 4, name: 'builders' };
@@ -71,7 +72,7 @@ test.each(Object.keys(FINDABLE))('every read is served a real record, given %s',
 
 test('a read for which no record is found is no confirmed pass, and names its parameter', async () => {
   const report = await runSite(listedAs([]), {}, SUCCESS);
-  expect(having(report, 'pass', 'fail')).toEqual([expect.stringContaining('GET /api/teams |')]);
+  expect(having(report, 'pass', 'fail')).toEqual([expect.stringContaining('GET /teams |')]);
   expect(resultOf(report, 'success', 'GET /teams/').fix).toEqual({ kind: 'parameter', names: ['id'] });
 });
 
@@ -88,19 +89,19 @@ describe('top-level parameters', () => {
   test('reach every operation, with the value of a variable', async () => {
     const report = await runSite(tenants(), { tenant_name: 'a b' }, options);
     expect(doubts(report)).toEqual([]);
-    expect(pathsOf(report)).toEqual(['/api/tenants/a%20b', '/api/tenants/a%20b/plan']);
+    expect(pathsOf(report)).toEqual(['/tenants/a%20b', '/tenants/a%20b/plan']);
   });
 
   test("give way to an operation's own", async () => {
     const site = { ...tenants(), operations: { 'GET /tenants/{tenant}/plan': { parameters: { tenant: 'c' } } } };
     const report = await runSite(site, { tenant_name: 'a b' }, options);
-    expect(pathsOf(report)).toEqual(['/api/tenants/a%20b', '/api/tenants/c/plan']);
+    expect(pathsOf(report)).toEqual(['/tenants/a%20b', '/tenants/c/plan']);
   });
 
   test('send nothing while their variable is missing, and name it', async () => {
     const report = await runSite(tenants(), {}, options);
     expect(having(report, 'inconclusive')).toEqual(Array(2).fill(expect.stringContaining('tenant_name')));
-    expect(report.gateway.requests).toEqual([]);
+    expect(report.calls).toEqual([]);
   });
 
   test.each([
@@ -126,7 +127,7 @@ describe('with writes=own', () => {
     ['category_id', 'categories', true],
   ])('%s names one of the %s, and an older one is left alone (creatable: %s)', async (field, list, creatable) => {
     const site = bookings(field, list, { creatable });
-    const report = await runSite(site, OWN, { operations: ['* /api/bookings**'] });
+    const report = await runSite(site, OWN, { operations: ['* /bookings**'] });
     expect(doubts(report)).toEqual([]);
     expect(site.data).toEqual(bookings(field, list).data);
     expect(report.served.filter((request) => isWrite(request) && request.segments[1] === '31')).toEqual([]);

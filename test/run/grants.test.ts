@@ -2,11 +2,11 @@ import { decodeJwt } from 'jose';
 import selfsigned from 'selfsigned';
 import { describe, expect, test } from 'vitest';
 import { recordingServer } from '../support/servers.ts';
-import { report } from './layered-sites.ts';
-import { reply, runSite, soundGateway, startSites } from './stack.ts';
+import { report } from '../sites/layered.ts';
+import { reply, runSite, soundGateway, startSites } from '../sites/stack.ts';
 import { stockVerdicts } from './stock-newman.ts';
-import { PENTEST_ROLE, ROLE, signed } from './tokens.ts';
-import { doubts, having, wordFor } from './verdicts.ts';
+import { PENTEST_ROLE, ROLE, signed } from '../sites/tokens.ts';
+import { doubts, having, wordFor } from '../sites/verdicts.ts';
 
 const PASSWORD = 'p&ss w+rd=100%ü';
 const FIRST_REFRESH_TOKEN = 'refresh-number-0';

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { INTEGER, inPath, TEXT } from './descriptions.ts';
-import { accounts, orders, unguarded } from './owned-sites.ts';
-import { isWrite, reply, runSite } from './stack.ts';
-import { ROLE, tokenFor } from './tokens.ts';
-import { resultOf, verdictsOf } from './verdicts.ts';
+import { INTEGER, inPath, TEXT } from '../sites/descriptions.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { accounts, orders, unguarded } from '../sites/owned.ts';
+import { isWrite, reply } from '../sites/stack.ts';
+import { ROLE, tokenFor } from '../sites/tokens.ts';
+import { resultOf, verdictsOf } from '../sites/verdicts.ts';
 
 // What the run cannot see, or was told not to call, is no evidence and no licence.
 
@@ -22,7 +23,8 @@ function paged(site) {
 test("a peer's accepted write does not pass where the record cannot be read back", async () => {
   const site = paged(orders({ guard: unguarded, without: ['read'] }));
   const verdicts = verdictsOf(await runSite(site, OWN, { scenarios: ['other-owner'] }), 'other-owner');
-  expect([verdicts['PUT /orders/{id}'], verdicts['DELETE /orders/{id}']]).toEqual(['inconclusive', 'inconclusive']);
+  // A delete of an id that names nothing gets another answer. A PUT to one might create it, so it is not sent.
+  expect([verdicts['PUT /orders/{id}'], verdicts['DELETE /orders/{id}']]).toEqual(['inconclusive', 'fail']);
 });
 
 test('a stored field does not pass where the record cannot be read back', async () => {
@@ -54,17 +56,17 @@ test('a read whose success is waived is not called to find an id', async () => {
   site.paths['/orders/{id}/export'] = {
     get: { parameters: [inPath('id', INTEGER)], responses: { 200: { description: 'The export' } } },
   };
-  const operations = ['GET /api/orders/*/export'];
+  const operations = ['GET /orders/*/export'];
   const waivers = [{ operations, scenarios: ['success'], reason: 'It is costly.' }];
   const { served } = await runSite(site, {}, { operations, scenarios: ['no-role'], config: { waivers } });
   expect(served.map(({ segments }) => segments.join('/'))).toEqual(['orders']);
 });
 
 test.each([
-  { waivers: [{ operations: ['POST /api/orders'], reason: 'It bills a card.' }] },
-  { operations: { 'POST /api/orders': { send: 'refusals' } } },
+  { waivers: [{ operations: ['POST /orders'], reason: 'It bills a card.' }] },
+  { operations: { 'POST /orders': { send: 'refusals' } } },
 ])('a create that is held back makes no test data: %j', async (config) => {
-  const { served } = await runSite(orders(), OWN, { config, operations: ['* /api/orders/*'] });
+  const { served } = await runSite(orders(), OWN, { config, operations: ['* /orders/*'] });
   expect(served.filter(isWrite).filter(({ method }) => method === 'POST')).toEqual([]);
   expect(served).not.toEqual([]);
 });
@@ -75,6 +77,6 @@ test('an id is found although a made-up filter empties the list', async () => {
   site.paths['/orders/{id}'].get.parameters = [inPath('id', { ...INTEGER, example: 404404 })];
   const serve = (request) =>
     request.segments.length === 1 && request.url.includes('colour') ? reply(200, []) : site.serve(request);
-  const report = await runSite({ ...site, serve }, {}, { operations: ['GET /api/orders/*'] });
+  const report = await runSite({ ...site, serve }, {}, { operations: ['GET /orders/*'] });
   expect(resultOf(report, 'success')).toMatchObject({ verdict: 'pass', status: 200 });
 });

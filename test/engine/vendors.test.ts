@@ -1,12 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { VENDORS } from '../../src/engine/vendors/vendors.ts';
+import { VENDORS } from '../../src/engine/answers/vendors/vendors.ts';
+import { GATEWAYS } from '../sites/gateways.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { layers } from '../sites/layered.ts';
+import { LACKS_ROLE } from '../sites/stack.ts';
 import { matrix } from '../support/runs.ts';
-import { GATEWAYS } from './gateways.ts';
-import { startStack } from './stack.ts';
 
 const TOKEN_SCENARIOS = ['success', 'missing-token', 'wrong-scheme', 'unsigned-token', 'forged-token'];
 const served = { status: 200, body: {} };
-const forbidden = { status: 403, body: { error: 'The caller lacks the role for this.' } };
 
 /** An imitation of one product. `behind` is what answers a call that passes its checks. */
 async function runBehind(
@@ -15,22 +16,24 @@ async function runBehind(
 ) {
   const answers = GATEWAYS[vendor];
   const { keyHeader } = answers;
-  const stack = await startStack({
-    config: { gateway },
-    forbidden: () => forbidden,
-    gatewayFirst({ headers, identity }) {
+  const site = layers({
+    gatewayFirst({ headers, user }) {
       if (first) return first;
       if (keyHeader && headers[keyHeader] !== 'the-gateway-key') {
         return headers[keyHeader] ? answers.badKey : answers.noKey;
       }
-      if (!identity) return headers.authorization ? answers.badToken : answers.noToken;
-      if (identity === 'no_role' && checksRole) return answers.noRole;
-      return behind ?? (identity === 'valid' ? served : forbidden);
+      if (!user) return headers.authorization ? answers.badToken : answers.noToken;
+      if (user === 'stranger' && checksRole) return answers.noRole;
+      return behind ?? (user === 'owner' ? served : LACKS_ROLE);
     },
   });
-  const report = await stack.run({ ...(!keyHeader && { subscription_key: undefined }), ...variables }, { scenarios });
+  const report = await runSite(
+    site,
+    { ...(!keyHeader && { subscription_key: undefined }), ...variables },
+    { config: { gateway }, scenarios },
+  );
   const resultOf = (id) => report.results.find(({ scenario }) => scenario === id);
-  return { report, resultOf, verdicts: matrix(report)['GET /things'] };
+  return { report, resultOf, verdicts: matrix(report)['GET /report'] };
 }
 
 describe.each(Object.keys(VENDORS))('%s', (vendor) => {
@@ -74,7 +77,6 @@ describe.each(Object.keys(VENDORS))('%s', (vendor) => {
 describe('without the line', () => {
   const named = (vendor) => ({
     verdict: 'fail',
-    finding: { remedy: expect.stringContaining(`gateway.vendor: ${vendor}`) },
     fix: { path: ['gateway', 'vendor'], value: vendor },
   });
 
@@ -84,7 +86,7 @@ describe('without the line', () => {
     ['apigee', ['no-role']],
     ['envoy', ['no-role']],
     ['tyk', ['invalid-key', 'no-role']],
-  ])("%s's statuses fail %j, and the remedy names it", async (vendor, scenarios) => {
+  ])("%s's statuses fail %j, and the fix names it", async (vendor, scenarios) => {
     const { keyHeader } = GATEWAYS[vendor];
     const { report } = await runBehind(vendor, { gateway: keyHeader ? { keyHeader } : { key: 'none' } });
     expect(report.results.filter(({ verdict }) => verdict !== 'pass' && verdict !== 'skipped')).toMatchObject(
@@ -92,7 +94,7 @@ describe('without the line', () => {
     );
   });
 
-  test.each(['aws', 'kong', 'apigee'])('%s does not get its key, and the remedy names it', async (vendor) => {
+  test.each(['aws', 'kong', 'apigee'])('%s does not get its key, and the fix names it', async (vendor) => {
     expect((await runBehind(vendor, { gateway: {} })).resultOf('success')).toMatchObject(named(vendor));
   });
 

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { report } from './layered-sites.ts';
-import { runSite, soundBackend, soundGateway } from './stack.ts';
-import { PENTEST_ROLE, ROLE, signed } from './tokens.ts';
-import { byScenario, doubts, resultOf } from './verdicts.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { report } from '../sites/layered.ts';
+import { soundBackend, soundGateway } from '../sites/stack.ts';
+import { PENTEST_ROLE, ROLE, signed } from '../sites/tokens.ts';
+import { byScenario, doubts, resultOf } from '../sites/verdicts.ts';
 
 /** Each issuer's claims for a list of roles, with what it gives every token. */
 const ISSUERS = {

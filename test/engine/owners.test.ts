@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { accounts, folders, NOT_YOURS, orders, refusing, unguarded } from './owned-sites.ts';
-import { checkSignature, isWrite, LACKS_ROLE, NOT_FOUND, reply, runSite, soundBackend } from './stack.ts';
-import { ROLE, signed, tokenFor } from './tokens.ts';
-import { having, problems, resultOf, verdictsOf } from './verdicts.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { accounts, folders, NOT_YOURS, orders, refusing, unguarded } from '../sites/owned.ts';
+import { isWrite, LACKS_ROLE, NOT_FOUND, noRoleCheck, reply, soundBackend } from '../sites/stack.ts';
+import { ROLE, signed, tokenFor } from '../sites/tokens.ts';
+import { having, problems, resultOf, verdictsOf } from '../sites/verdicts.ts';
 
 const PEER = { peer_token: tokenFor('peer', ROLE) };
 
@@ -26,6 +27,18 @@ function onRecord(report, path = '/orders/{id}') {
 const refusingAfter = (act) => act() && NOT_YOURS;
 const blog = (guards) => orders({ listsAll: true, guard: refusing(NOT_YOURS), guards: { GET: unguarded, ...guards } });
 const catalogue = (operations) => orders({ listsAll: true, guard: unguarded, operations });
+const EMPTY = reply(200, {});
+
+function countingReads() {
+  const site = orders();
+  let views = 0;
+  const serve = (request) => {
+    const answer = site.serve(request);
+    return answer.body?.id ? reply(answer.status, { ...answer.body, views: ++views }) : answer;
+  };
+  return { ...site, serve };
+}
+
 const everywhere = (ownership) => ({ '* /orders/*': { ownership } });
 
 describe('other-owner', () => {
@@ -43,10 +56,30 @@ describe('other-owner', () => {
       'fail',
       'fail pass pass',
     ],
-    ['answers 200 and does nothing', () => orders({ guard: () => reply(200, {}) }), 'pass', 'pass pass pass'],
-    ['is a catalogue', catalogue, 'skipped', 'skipped skipped skipped'],
-    ['is a blog', blog, 'skipped', 'skipped pass pass'],
-    ['is a blog where anyone may delete', () => blog({ DELETE: unguarded }), 'skipped', 'skipped pass fail'],
+    [
+      'answers 200 and does nothing, as for an absent order',
+      () => orders({ guard: refusing(EMPTY), absent: EMPTY }),
+      'pass',
+      'pass pass pass',
+    ],
+    // A PUT to an absent id might create it, so only the read-back judges that one.
+    [
+      'answers 200 and does nothing, but 404 for an absent order',
+      () => orders({ guard: refusing(EMPTY) }),
+      'fail',
+      'fail pass fail',
+    ],
+    // To the peer, the id may then name another record, so no write is sent to it.
+    [
+      'shows another user a part of the order',
+      () => orders({ guards: { GET: (act) => reply(200, { id: act().body.id, user: 'owner', canEdit: false }) } }),
+      'fail',
+      'fail inconclusive inconclusive',
+    ],
+    ['counts every read', countingReads, 'pass', 'pass pass pass'],
+    ['is a catalogue', catalogue, 'inconclusive', 'inconclusive inconclusive inconclusive'],
+    ['is a blog', blog, 'inconclusive', 'inconclusive pass pass'],
+    ['is a blog where anyone may delete', () => blog({ DELETE: unguarded }), 'inconclusive', 'inconclusive pass fail'],
     ['looks shared, and is owned by the config', () => catalogue(everywhere('owned')), 'fail', 'fail fail fail'],
     [
       'looks owned, and is shared by the config',
@@ -57,7 +90,7 @@ describe('other-owner', () => {
   ])('on a backend that %s', async (_, site, withoutWrites, withOwn) => {
     const reading = await runPeer(site(), 'none');
     expect.soft(onRecord(reading)).toBe(`${withoutWrites} skipped skipped`);
-    expect(reading.gateway.requests.filter(isWrite)).toEqual([]);
+    expect(reading.calls.filter(isWrite)).toEqual([]);
     expect(onRecord(await runPeer(site(), 'own'))).toBe(withOwn);
   });
 
@@ -76,7 +109,10 @@ describe('other-owner', () => {
   test('offers the ownership line where nothing can tell', async () => {
     const report = await runPeer(orders({ guard: unguarded, without: ['list'] }), 'own');
     expect(onRecord(report)).toBe('inconclusive inconclusive inconclusive');
-    expect(resultOf(report, 'other-owner').finding.remedy).toContain('ownership: owned');
+    expect(resultOf(report, 'other-owner', 'GET')).toMatchObject({
+      finding: { cause: 'ownership-unknown' },
+      fix: { kind: 'ownership' },
+    });
   });
 
   test('never lets the peer write to an older record, even with writes=any', async () => {
@@ -107,7 +143,7 @@ describe('other-owner', () => {
   test('is no pass when the owner cannot read the record either', async () => {
     const site = orders();
     const serve = (request) => (request.segments[1] ? NOT_FOUND : site.serve(request));
-    expect(having(await runPeer({ ...site, serve }, 'none'), 'pass', 'unconfirmed', 'fail')).toEqual([]);
+    expect(onRecord(await runPeer({ ...site, serve }, 'none'))).toBe('inconclusive skipped skipped');
   });
 
   test.each(['none', 'own'])('is skipped without a peer, and the extended run holds (writes=%s)', async (writes) => {
@@ -119,16 +155,20 @@ describe('other-owner', () => {
 
 describe.each(['none', 'own'])('the role checks on owned records, with writes=%s', (writes) => {
   test('"not your order" is no confirmed pass of pentest-only', async () => {
-    const backend = (request, serve) => checkSignature(request) ?? serve(request);
-    const site = { ...orders({ guard: refusing(NOT_YOURS) }), backend };
-    const report = await runSite(site, { writes }, { operations: ['* /api/orders/*'] });
+    const site = { ...orders({ guard: refusing(NOT_YOURS) }), backend: noRoleCheck };
+    const report = await runSite(site, { writes }, { operations: ['* /orders/*'] });
     expect(Object.values(verdictsOf(report, 'pentest-only'))).toHaveLength(3);
     expect(having(report, 'pass').filter((line) => line.includes('pentest-only'))).toEqual([]);
   });
 
-  test('a real role check is a confirmed pass', async () => {
+  test('a real role check is a confirmed pass, unless the id is made up', async () => {
     const report = await runKeepingData(orders({ guard: refusing(NOT_YOURS) }), { writes });
-    expect(Object.values(verdictsOf(report, 'pentest-only'))).toEqual(Array(5).fill('pass'));
+    expect(Object.values(verdictsOf(report, 'pentest-only'))).toEqual([
+      'pass',
+      'pass',
+      'pass',
+      ...Array(2).fill(writes === 'own' ? 'pass' : 'unconfirmed'),
+    ]);
   });
 
   const MATRIX = { scenarios: ['success', 'role:*'], config: { roles: { accepted: [ROLE, 'customer'] } } };
@@ -151,7 +191,9 @@ describe.each(['none', 'own'])('the role checks on owned records, with writes=%s
 
   test("a customer's record is removed by staff, where only staff may remove one", async () => {
     const backend = (request, serve) =>
-      request.method === 'DELETE' && !request.roles.includes(ROLE) ? LACKS_ROLE : soundBackend(request, serve);
+      request.method === 'DELETE' && request.claims && !request.roles.includes(ROLE)
+        ? LACKS_ROLE
+        : soundBackend(request, serve);
     const site = { ...orders({ guards: { DELETE: unguarded }, operations: STAFF_DELETE }), backend };
     const report = await runKeepingData(site, CUSTOMER, MATRIX);
     expect([problems(report), report.leftovers]).toEqual([[], []]);
@@ -185,6 +227,6 @@ describe('read-only-field', () => {
   test('is skipped with writes=none, and writes nothing', async () => {
     const report = await runKeepingData(accounts({ POST: ['price'] }), {}, ONLY);
     expect(Object.values(verdictsOf(report, 'read-only-field'))).toEqual(['skipped', 'skipped']);
-    expect(report.gateway.requests.filter(isWrite)).toEqual([]);
+    expect(report.calls.filter(isWrite)).toEqual([]);
   });
 });

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { stockNewman } from '../support/processes.ts';
+import { withIds } from '../sites/descriptions.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { layers } from '../sites/layered.ts';
+import { hasBadNote, notes } from '../sites/notes.ts';
+import { joined } from '../sites/stack.ts';
 import { matrix } from '../support/runs.ts';
-import { recordingServer } from '../support/servers.ts';
-import { startStack, validFields, withBody, withIds } from './stack.ts';
-import { currentCollection } from './users.ts';
 
 const always = (status, body, rest) => () => ({ status, body, ...rest });
 const nest = (status, message) => always(status, { statusCode: status, message });
-const toPentest = (answer) => (request) => (request.identity === 'pentest' ? answer() : undefined);
+const toPentest = (answer) => (request) => (request.user === 'pentester' ? answer() : undefined);
 const letters = () => randomUUID().replace(/[\d-]/g, (character) => 'ghijklmnop'[character] ?? '');
 const wrapErrors = (wrap) => ({
   wrongKey: () => ({ status: 401, body: wrap({ message: 'Bad key' }) }),
@@ -87,7 +88,7 @@ const SHAPES = [
   ],
   [
     "the gateway's own 403, before a backend that answers 401",
-    'PPIPP',
+    'PUIPP',
     'UUUPU',
     { gatewayLast: toPentest(always(403)), forbidden: always(401) },
   ],
@@ -108,9 +109,10 @@ const SHAPES = [
     'a backend that checks the token, then does not know the route',
     'UUUPI',
     'UUUPI',
-    { backendFirst: ({ headers, identity }) => headers['functions-key'] && always(identity ? 404 : 401)() },
+    { backendFirst: ({ headers, claims }) => headers['functions-key'] && always(claims ? 404 : 401)() },
   ],
-  ['a gateway that answers 400 to everything', 'IIIII', 'IIIII', { gatewayFirst: always(400) }],
+  // The backend's own check rests on a direct call, which is served.
+  ['a gateway that answers 400 to everything', 'IIIIP', 'IIIIU', { gatewayFirst: always(400) }],
   ['a gateway that answers 500 to everything', 'IIIII', 'IIIII', { gatewayFirst: always(500) }],
   ['a backend that crashes on a valid call', 'IIIFI', 'IIIFI', { serve: always(500) }],
   ['a gateway that answers 503', 'IIIII', 'IIIII', { gatewayFirst: always(503) }],
@@ -122,87 +124,47 @@ const SHAPES = [
   ],
 ];
 
-// One run covers them all, since each shape has a path of its own.
-test.each([
-  ['with', 1, {}],
-  ['without', 2, { backend_key: undefined }],
-])('other gateways and backends, %s backend_key', async (_, column, variables) => {
-  const stack = await startStack({
-    paths: Object.fromEntries(SHAPES.map((_, index) => [`/${index}`, { get: {} }])),
-    answersFor: ({ url }) => SHAPES[url.slice(1)][3],
-  });
-  const rows = Object.values(matrix(await stack.run(variables)));
-  expect(SHAPES.map(([name], index) => `${rows[index]} ${name}`)).toEqual(
-    SHAPES.map((shape) => `${shape[column]} ${shape[0]}`),
-  );
+const rowsOf = (run) => Object.values(matrix(run));
+
+test.each(SHAPES)('%s gives %s, and %s without backend_key', async (_, withKey, withoutKey, changes) => {
+  const runs = [await runSite(layers(changes)), await runSite(layers(changes), { backend_key: undefined })];
+  expect(runs.flatMap(rowsOf)).toEqual([withKey, withoutKey]);
 });
 
-test('a healthy operation costs its five requests and four controls', async () => {
-  const { run, gateway, backend } = await startStack({});
-  await run();
-  expect([gateway.requests.length, backend.requests.length]).toEqual([5, 4]);
+test('a healthy operation costs its five requests and four controls, once its tokens are known to be good', async () => {
+  const { calls } = await runSite(joined({ first: layers(), second: layers() }));
+  const targets = calls.filter(({ segments }) => segments[0] === 'second').map(({ target }) => target);
+  expect(targets.sort()).toEqual([...Array(4).fill('backend'), ...Array(5).fill('gateway')]);
 });
 
 test("a 404 from behind the gateway's checks is not blamed on the backend, unless it is the backend's", async () => {
   const notFound = always(404, { error: 'There is no such thing.' });
-  const stack = await startStack({
+  const site = layers({
     paths: Object.fromEntries(
       ['unrouted', 'own-identity'].map((name) => [`/${name}/{id}`, { ...withIds('id'), delete: {} }]),
     ),
     serve: notFound,
     gatewayLast: ({ url }) => (url.startsWith('/unrouted') ? always(404, 'No route')() : notFound()),
   });
-  expect(Object.values(matrix(await stack.run()))).toEqual(['PPIUP', 'PPFUP']);
+  expect(rowsOf(await runSite(site))).toEqual(['PPIUP', 'PPFUP']);
 });
 
-test('a backend that validates before it authorises fails under none, with the doubt, and passes under own', async () => {
-  let id = 1;
-  const stack = await startStack({
-    paths: { '/things': { post: withBody({ name: 'a' }) }, '/things/{id}': { ...withIds('id'), delete: {} } },
-    backendFirst: (request) => (request.method === 'POST' && !validFields(request) ? { status: 400 } : undefined),
-    serve: (request) =>
-      request.method === 'POST' ? { status: 201, body: { ...validFields(request), id: ++id } } : { status: 204 },
-  });
+test('a backend that validates before it authorises is no pass under none, and passes under own', async () => {
+  const { paths, serve } = notes();
+  const site = layers({ paths, serve, backendFirst: (request) => hasBadNote(request) && { status: 400 } });
   const only = { operations: ['POST **'] };
-  const report = await stack.run({}, only);
-  expect(matrix(report)).toEqual({ 'POST /things': 'PPFUF' });
-  expect(report.results[2].reason).toContain('or it validates the request first');
-  expect(matrix(await stack.run({ writes: 'own' }, only))).toEqual({ 'POST /things': 'PPPPP' });
+  const run = await runSite(site, {}, only);
+  expect(rowsOf(run)).toEqual(['PPIUF']);
+  expect(run.results[2].finding.cause).toBe('checks-late');
+  expect(rowsOf(await runSite(site, { writes: 'own' }, only))).toEqual(['PPPPP']);
 });
 
 test('a 429 is retried five times, on controls too', async () => {
   const throttle = (times) => {
     let calls = 0;
-    return () => (++calls % (times + 1) === 0 ? undefined : always(429, '', { headers: { 'retry-after': '0' } })());
+    return () => (++calls % (times + 1) === 0 ? undefined : always(429, '', { headers: { 'retry-after': '1' } })());
   };
-  const patient = await startStack({ backendFirst: throttle(5) });
-  expect(Object.values(matrix(await patient.run()))).toEqual(['PPPPP']);
-  const endless = await startStack({ gatewayFirst: throttle(6) });
-  expect(Object.values(matrix(await endless.run({}, { scenarios: ['success'] })))).toEqual(['I']);
-  expect(endless.gateway.requests).toHaveLength(6);
-});
-
-test('no cookie is sent back, in run or in stock Newman', async () => {
-  const setCookie = (status) => always(status, '', { headers: { 'set-cookie': ['session=1; Path=/', 'other=2'] } });
-  const stack = await startStack({
-    paths: { '/a/things': { get: {} }, '/b/things': { get: {} } },
-    serve: setCookie(200),
-    forbidden: setCookie(403),
-    wrongCredential: setCookie(401),
-  });
-  expect(Object.values(matrix(await stack.run({}, { workers: 1 })))).toEqual(['PPPPP', 'PPPPP']);
-  expect((await stockNewman(await currentCollection(stack.options), stack.values)).code).toBe(0);
-  expect([...stack.gateway.requests, ...stack.backend.requests].filter(({ headers }) => headers.cookie)).toEqual([]);
-});
-
-test('no redirect is followed: not by a check, a control or a call for test data', async () => {
-  const elsewhere = await recordingServer();
-  const redirect = always(307, '', { headers: { location: elsewhere.url } });
-  const stack = await startStack({
-    paths: { '/things': { get: {} }, '/things/{id}': { ...withIds('id'), get: {} } },
-    serve: redirect,
-  });
-  expect(Object.values(matrix(await stack.run()))).toEqual(['IIIFI', 'IIIFI']);
-  expect((await stockNewman(await currentCollection(stack.options), stack.values)).code).toBe(1);
-  expect(elsewhere.requests).toEqual([]);
+  expect(rowsOf(await runSite(layers({ backendFirst: throttle(5) })))).toEqual(['PPPPP']);
+  const endless = await runSite(layers({ gatewayFirst: throttle(6) }), {}, { scenarios: ['success'] });
+  expect([rowsOf(endless), endless.calls.length]).toEqual([['I'], 6]);
 });

@@ -1,5 +1,15 @@
 import { answers } from './descriptions.ts';
-import { checkKey, checkRole, checkSignature, checkToken, reply, soundBackend, soundGateway } from './stack.ts';
+import {
+  checkCredential,
+  checkKey,
+  checkRole,
+  checkSignature,
+  checkToken,
+  LACKS_ROLE,
+  reply,
+  soundBackend,
+  soundGateway,
+} from './stack.ts';
 
 // Sites with one read, which differ in the layers before it.
 
@@ -8,6 +18,43 @@ export const report = (changes = {}, operation = {}) => ({
   serve: () => reply(200, { total: 3 }),
   ...changes,
 });
+
+const USUAL_WORDS = {
+  wrongKey: reply(401, { statusCode: 401, message: 'The key is not one of ours.' }),
+  wrongToken: reply(401, { statusCode: 401, message: 'The token is missing or invalid.' }),
+  wrongCredential: reply(401),
+  forbidden: LACKS_ROLE,
+};
+
+/**
+ * Layers whose words are no known product's. Each of the words can be replaced, and an answer can be put before the
+ * checks (`gatewayFirst`, `backendFirst`) or after the gateway's (`gatewayLast`). Each is a reply, or a function of the
+ * request. `relay` is what the gateway makes of the backend's answer.
+ */
+export function layers({
+  relay = (answer) => answer,
+  serve = reply(200, { total: 3 }),
+  paths = report().paths,
+  ...changes
+} = {}) {
+  const parts = { ...USUAL_WORDS, ...changes, serve };
+  const say = (name, request) => (typeof parts[name] === 'function' ? parts[name](request) : parts[name]) || undefined;
+  const unless = (check, name, request) => check(request) && say(name, request);
+  return {
+    paths,
+    serve: (request) => say('serve', request),
+    gateway: (request, forward) =>
+      say('gatewayFirst', request) ??
+      unless(checkKey, 'wrongKey', request) ??
+      unless(checkToken, 'wrongToken', request) ??
+      say('gatewayLast', request) ??
+      relay(say('backendFirst', request) ?? forward(request)),
+    direct: (request, forward) =>
+      say('backendFirst', request) ?? unless(checkCredential, 'wrongCredential', request) ?? forward(request),
+    backend: (request, next) =>
+      unless(checkSignature, 'wrongCredential', request) ?? unless(checkRole, 'forbidden', request) ?? next(request),
+  };
+}
 
 /** `position` is how many of the checks come before the cache: the key, the token, the backend's key, the role. */
 export function cached(position) {

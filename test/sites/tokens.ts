@@ -14,9 +14,12 @@ export function signed(claims) {
 
 export const tokenFor = (sub, ...roles) => signed({ sub, roles });
 
-/** What a request's bearer token says, and whether its signature is right. */
-export function readBearer({ authorization = '' }) {
-  const [, header, payload = '', signature] = /^Bearer ([^.]*)\.([^.]*)\.(.*)$/.exec(authorization) ?? [];
+/** What a token `stated`. It has `claims`, a `user` and `roles` only if its signature is right. */
+export function readToken(token = '') {
+  const [header, payload = '', signature] = token.split('.');
   const stated = tryJson(Buffer.from(payload, 'base64url').toString());
-  return { stated, claims: signature === signatureOf(`${header}.${payload}`) ? stated : undefined };
+  const claims = signature === signatureOf(`${header}.${payload}`) ? stated : undefined;
+  return { stated, claims, user: claims?.sub, roles: claims?.roles ?? [] };
 }
+
+export const readBearer = ({ authorization = '' }) => readToken(/^Bearer (.*)$/.exec(authorization)?.[1]);

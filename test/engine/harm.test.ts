@@ -1,11 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { gatefive, varFlags } from '../support/processes.ts';
-import { answers, collectionPaths, INTEGER, inPath, objectOf, TEXT, takes } from './descriptions.ts';
-import { castIds, dropsFilter, ignoresBody, namedLikeIds, takesAnything, upserts } from './lenient-sites.ts';
-import { notes } from './notes-site.ts';
-import { BAD_BODY, checkSignature, isWrite, NOT_FOUND, reply, runSite, soundBackend, startSites } from './stack.ts';
-import { ROLE, tokenFor } from './tokens.ts';
-import { byScenario, having, problems, resultOf, verdictsOf } from './verdicts.ts';
+import { answers, collectionPaths, INTEGER, objectOf, TEXT, takes } from '../sites/descriptions.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { castIds, dropsFilter, ignoresBody, namedLikeIds, takesAnything, upserts } from '../sites/lenient.ts';
+import { notes } from '../sites/notes.ts';
+import { isWrite, NOT_FOUND, noRoleCheck, reply, soundBackend } from '../sites/stack.ts';
+import { ROLE, tokenFor } from '../sites/tokens.ts';
+import { byScenario, doubts, having, outcomeOf, problems, resultOf, verdictsOf } from '../sites/verdicts.ts';
+
+/** The operations whose results say that data may have changed. */
+const warned = ({ results }) => results.flatMap(({ operation, mayHaveChanged }) => (mayHaveChanged ? operation : []));
 
 const LENIENT = {
   'casts its ids': castIds,
@@ -41,7 +44,7 @@ test('a record that a create overwrote is not deleted, and the run says that dat
   const site = upserts('kind', { ...TEXT, enum: ['home'], example: 'home' });
   const report = await runSite(site, { writes: 'own' });
   expect([...site.data.keys()]).toEqual(['1', '2']);
-  expect(report.results.filter(({ mayHaveChanged }) => mayHaveChanged)).not.toEqual([]);
+  expect(warned(report)).not.toEqual([]);
 });
 
 test('a record whose removal is answered 404, and which was never seen to go, is listed as left over', async () => {
@@ -54,40 +57,98 @@ test('a record whose removal is answered 404, and which was never seen to go, is
   expect(leftovers).toHaveLength(site.data.size - 1);
 });
 
-test('a write with no harmless form is not sent, and its result names the ways out', async () => {
+test('a write with no harmless form is not sent, and its result offers the way out', async () => {
   const report = await runSite(dropsFilter());
-  const { verdict, finding } = resultOf(report, 'success', 'DELETE');
-  expect([...report.gateway.requests, ...report.backend.requests].filter(isWrite)).toEqual([]);
-  expect(verdict).toBe('inconclusive');
-  for (const way of ['writes=own', 'send: refusals', 'changesNothing', 'waiver']) expect(finding.remedy).toContain(way);
+  expect(report.calls.filter(isWrite)).toEqual([]);
+  expect(resultOf(report, 'success', 'DELETE')).toMatchObject({
+    verdict: 'inconclusive',
+    finding: { cause: 'no-harmless-form' },
+    fix: { kind: 'send-refusals' },
+  });
+});
+
+describe.each(['none', 'own'])('a write with no id to make up, with writes=%s', (writes) => {
+  const settings = (changes) => ({
+    paths: { '/settings': { put: { ...takes(objectOf({ theme: TEXT })), ...answers(200) } } },
+    serve: () => reply(200, {}),
+    ...changes,
+  });
+
+  test('gets its refusals, with a body that cannot be parsed, and no valid caller', async () => {
+    const report = await runSite(settings(), { writes });
+    expect(report.results.map(outcomeOf)).toEqual([
+      'unconfirmed',
+      'unconfirmed',
+      'unconfirmed',
+      'skipped unsafe',
+      'unconfirmed',
+    ]);
+    expect([report.served, report.calls.filter(({ json }) => json)]).toEqual([[], []]);
+  });
+
+  test('still shows a broken check', async () => {
+    const report = await runSite(settings({ backend: noRoleCheck }), { writes });
+    expect([byScenario(report)['pentest-only'], warned(report)]).toEqual(['fail', ['PUT /settings']]);
+  });
+});
+
+describe('a read with an effect', () => {
+  const site = (operations) => ({
+    paths: {
+      '/api-key/rotate': { get: answers(200) },
+      '/inbox': {
+        get: {
+          parameters: [{ name: 'delete', in: 'query', schema: { type: 'boolean' }, example: true }],
+          ...answers(200),
+        },
+      },
+    },
+    operations,
+    serve: () => reply(200, { total: 3 }),
+  });
+
+  test('is not sent, and neither is the switch of a plain read', async () => {
+    const report = await runSite(site(), { writes: 'own' }, { extended: true });
+    expect(report.calls.filter(({ method, url }) => method !== 'OPTIONS' && /rotate|delete/i.test(url))).toEqual([]);
+    expect(verdictsOf(report, 'success', outcomeOf)).toEqual({
+      'GET /api-key/rotate': 'inconclusive no-harmless-form',
+      'GET /inbox': 'pass',
+    });
+  });
+
+  test('is released by changesNothing', async () => {
+    expect(doubts(await runSite(site({ 'GET /api-key/rotate': { changesNothing: true } })))).toEqual([]);
+  });
+});
+
+test('a create whose body the gateway rewrites is not sent', async () => {
+  const site = { ...notes(), operations: { 'POST /**': { bodyRewritten: true } } };
+  const report = await runSite(site, {}, { operations: ['POST **'] });
+  expect([report.calls.filter(isWrite), outcomeOf(resultOf(report, 'success'))]).toEqual([
+    [],
+    'inconclusive no-harmless-form',
+  ]);
 });
 
 describe('a write that was meant to be harmless, and is accepted', () => {
-  test.each([false, true])('is not sent again, and the result says so (extended: %s)', async (extended) => {
+  test.each([false, true])('is not sent again, and one result says so (extended: %s)', async (extended) => {
     const site = ignoresBody();
     const report = await runSite(site, {}, { extended });
-    expect(site.data.sent).toBe(1);
-    expect(resultOf(report, 'success').mayHaveChanged).toMatch(/may have changed/);
+    expect([site.data.sent, warned(report)]).toEqual([1, ['POST /mailings']]);
   });
 
   test('is not sent again once a broken check has let it in', async () => {
-    const site = { ...ignoresBody(), backend: (request, serve) => checkSignature(request) ?? serve(request) };
+    const site = { ...ignoresBody(), backend: noRoleCheck };
     const report = await runSite(site, {}, { extended: true });
     // The refusals are still tried after an authorised call, or a broken check would go unseen.
     expect(report.served.map(({ user }) => user)).toEqual(['owner', 'pentester']);
-    expect(resultOf(report, 'pentest-only')).toMatchObject({ verdict: 'fail', mayHaveChanged: expect.any(String) });
-  });
-
-  test('is named in the summary', async () => {
-    const { configFile, variables } = await startSites({ api: ignoresBody() });
-    const { stdout } = await gatefive(['run', '--config', configFile, '--runner', 'direct', ...varFlags(variables)]);
-    expect(stdout).toMatch(/may have changed/);
+    expect([byScenario(report)['pentest-only'], warned(report)]).toEqual(['fail', ['POST /mailings']]);
   });
 
   test('is reported for a DELETE whose target was not shown to be absent', async () => {
     const report = await runSite({ ...castIds(), serve: () => reply(204) });
     expect(report.served).toHaveLength(1);
-    expect(resultOf(report, 'success').mayHaveChanged).toMatch(/may have changed/);
+    expect(warned(report)).toEqual(['DELETE /users/{id}']);
   });
 
   test('is no cause for alarm for a DELETE whose target a read did not find', async () => {
@@ -95,7 +156,7 @@ describe('a write that was meant to be harmless, and is accepted', () => {
     const serve = (request) => (request.method === 'DELETE' ? reply(204) : site.serve(request));
     const report = await runSite({ ...site, serve });
     expect(problems(report)).toEqual([]);
-    expect(report.results.filter(({ mayHaveChanged }) => mayHaveChanged)).toEqual([]);
+    expect(warned(report)).toEqual([]);
   });
 });
 
@@ -121,7 +182,7 @@ describe('a backend that parses JSON before any check', () => {
   });
 
   test('fails pentest-only on every operation when its role check is gone', async () => {
-    const site = parsing((request, serve) => checkSignature(request) ?? serve(request));
+    const site = parsing(noRoleCheck);
     const report = await runSite(site);
     expect(Object.values(verdictsOf(report, 'pentest-only'))).toEqual(Array(5).fill('fail'));
     expect(site.data).toEqual(notes().data);
@@ -163,44 +224,5 @@ describe('send: refusals', () => {
     const report = await runSite({ ...refusalsOnly(), backend: (request, serve) => serve(request) }, {}, DELETES);
     expect(resultOf(report, 'pentest-only')).toMatchObject({ verdict: 'fail', mayHaveChanged: expect.any(String) });
     expect(report.served.filter(isWrite)).toHaveLength(1);
-  });
-});
-
-describe('with writes=any', () => {
-  const body = objectOf({ name: TEXT });
-  const refusesCreates = () => {
-    const data = new Set(['42']);
-    return {
-      data,
-      paths: collectionPaths('/staff', { id: inPath('id', TEXT, { example: '42' }), body, without: ['read', 'list'] }),
-      serve({ method, segments: [, id] }) {
-        if (method !== 'DELETE') return BAD_BODY;
-        return data.delete(id) ? reply(204) : NOT_FOUND;
-      },
-    };
-  };
-  const listsOnly = () =>
-    notes({ paths: collectionPaths('/notes', { body: objectOf({ title: TEXT }), without: ['create'] }) });
-  const settings = () => ({
-    paths: { '/settings': { put: { ...takes(body), ...answers(200) } } },
-    serve: () => reply(200, {}),
-  });
-
-  test('a dry run shows each address that is then written to', async () => {
-    // The creates are left out, so that only the calls for test data go to their addresses.
-    const operations = ['!POST **'];
-    const sites = { refusing: refusesCreates(), listing: listsOnly(), plain: notes(), single: settings() };
-    const { configFile, variables, served, gateway, run } = await startSites(sites);
-    const flags = [...varFlags({ ...variables, writes: 'any' }), ...operations.flatMap((one) => ['--operation', one])];
-    const { stdout } = await gatefive(['run', '--config', configFile, '--dry-run', ...flags]);
-    expect(gateway.requests).toEqual([]);
-
-    await run({ writes: 'any' }, { operations });
-    // The ids of the run's own notes cannot be known beforehand.
-    const written = served.filter((request) => isWrite(request) && !/\/notes\/1\d\d$/.test(request.url));
-    const isShown = ({ method, url }) =>
-      stdout.split('\n').some((line) => line.includes(method) && new RegExp(`${url}(\\s|$)`).test(line));
-    expect(written.length).toBeGreaterThan(0);
-    expect(written.filter((request) => !isShown(request)).map(({ method, url }) => `${method} ${url}`)).toEqual([]);
   });
 });

@@ -20,7 +20,14 @@ function act(store, id, { method, json }) {
  * Orders, of which the owner and the peer have one each. A guard answers a user who names another's order, and is given
  * what would be done for its owner. `guards` has those that differ, by method.
  */
-export function orders({ guard = refusing(NOT_FOUND), guards = {}, listsAll = false, without, operations } = {}) {
+export function orders({
+  guard = refusing(NOT_FOUND),
+  guards = {},
+  absent = NOT_FOUND,
+  listsAll = false,
+  without,
+  operations,
+} = {}) {
   const data = new Map([
     ['11', { id: 11, user: 'owner', title: 'A desk lamp' }],
     ['12', { id: 12, user: 'peer', title: 'Two chairs' }],
@@ -40,7 +47,7 @@ export function orders({ guard = refusing(NOT_FOUND), guards = {}, listsAll = fa
           200,
           [...data.values()].filter((order) => listsAll || order.user === user),
         );
-      if (!data.has(id)) return NOT_FOUND;
+      if (!data.has(id)) return absent;
       const done = () => act(data, id, request);
       return data.get(id).user === user ? done() : (guards[method] ?? guard)(done);
     },

@@ -1,5 +1,5 @@
 import { answers, collectionPaths, INTEGER, inPath, objectOf, TEXT } from './descriptions.ts';
-import { hasBadNote, notes } from './notes-site.ts';
+import { hasBadNote, notes } from './notes.ts';
 import { BAD_BODY, isWrite, NOT_FOUND, reply } from './stack.ts';
 
 // Backends whose records take some work to find or to create.

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { runSite } from '../sites/in-memory.ts';
 import {
   backendChecksKey,
   backendChecksToken,
@@ -8,11 +9,20 @@ import {
   outage,
   redirecting,
   report,
-} from './layered-sites.ts';
-import { hasBadNote, notes } from './notes-site.ts';
-import { BAD_BODY, checkKey, checkSignature, LACKS_ROLE, reply, runSite, soundBackend, soundGateway } from './stack.ts';
-import { PENTEST_ROLE, tokenFor } from './tokens.ts';
-import { byScenario, doubts, having, problems, resultOf, verdictsOf } from './verdicts.ts';
+} from '../sites/layered.ts';
+import { hasBadNote, notes } from '../sites/notes.ts';
+import {
+  BAD_BODY,
+  checkKey,
+  checkSignature,
+  LACKS_ROLE,
+  noRoleCheck,
+  reply,
+  soundBackend,
+  soundGateway,
+} from '../sites/stack.ts';
+import { PENTEST_ROLE, tokenFor } from '../sites/tokens.ts';
+import { byScenario, doubts, having, problems, resultOf, verdictsOf } from '../sites/verdicts.ts';
 
 const failed = ({ results }) => results.filter(({ verdict }) => verdict === 'fail').map(({ scenario }) => scenario);
 const NO_BACKEND = { backend_url: undefined, backend_key: undefined };
@@ -72,7 +82,7 @@ describe('a redirect', () => {
   });
 
   test.each([
-    ['pentest-only', { backend: (request, serve) => checkSignature(request) ?? serve(request) }],
+    ['pentest-only', { backend: noRoleCheck }],
     [
       'no-role',
       { gateway: (request, forward) => checkKey(request) ?? (request.roles.length ? forward(request) : DOWNLOAD) },
@@ -175,7 +185,7 @@ test("a parser's 400 to a direct call is not blamed on the backend's role check"
 });
 
 test('a missing role check is not offered the line that would hide it', async () => {
-  const site = { ...notes(), backend: (request, serve) => checkSignature(request) ?? serve(request) };
-  const { verdict, reason } = resultOf(await runSite(site, {}, { operations: ['GET /api/notes'] }), 'pentest-only');
+  const site = { ...notes(), backend: noRoleCheck };
+  const { verdict, reason } = resultOf(await runSite(site, {}, { operations: ['GET /notes'] }), 'pentest-only');
   expect([verdict, reason]).toEqual(['fail', expect.not.stringContaining('signed-in')]);
 });

@@ -7,6 +7,8 @@ const APART = ['system', 'runners'];
 export default defineConfig(({ mode }) => ({
   test: {
     include: [`test/${APART.includes(mode) ? mode : `!(${APART.join('|')})`}/**/*.test.ts`],
+    // Loading the product anew for each file took a third of the time. No test replaces a module.
+    isolate: false,
     // Newman idles for half of its time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
     testTimeout: 90_000,

@@ -1,39 +1,46 @@
 import { expect, test } from 'vitest';
-import { catalogue, isMandated } from '../../src/plan/catalogue.ts';
+import { catalogue } from '../../src/plan/catalogue.ts';
+import { having, resultOf } from '../sites/verdicts.ts';
 import { usersConfig } from '../support/files.ts';
 import { runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
-import { EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from './users.ts';
+import { DATA_FAULTS, EXTENDED_FAULTS, OPERATIONS } from './users.ts';
 
 const ONE = { extended: true, operations: ['createUser'] };
 const GATEWAY_FAULTS = Object.keys(EXTENDED_FAULTS).filter((fault) => fault.startsWith('gateway'));
 
-/** What did not pass, by scenario. */
+/** By scenario: what did not pass, and had something to try. */
 const faulted = ({ results }) =>
   Object.fromEntries(
-    results.filter(({ verdict }) => verdict !== 'pass').map((result) => [result.scenario, result.verdict]),
+    results
+      .filter(({ verdict, skipCause }) => verdict !== 'pass' && skipCause !== 'no-case')
+      .map((result) => [result.scenario, result.verdict]),
   );
 const all = (scenarios, verdict) => Object.fromEntries(scenarios.map((scenario) => [scenario, verdict]));
 
 test('each extended scenario has a fault', () => {
-  const extended = catalogue(['Users.Read.All', 'Users.Delete.All']).filter((scenario) => !isMandated(scenario));
-  const caught = Object.values({ ...EXTENDED_FAULTS, ...OWNER_FAULTS }).flatMap((checks) =>
-    checks.map((check) => check.split(' ')[0]),
-  );
-  expect(new Set(caught)).toEqual(new Set(extended.map(({ id }) => id)));
+  const scenarios = catalogue({ roles: { matrix: ['Users.Read.All', 'Users.Delete.All'] } });
+  const caught = [
+    ...Object.values(EXTENDED_FAULTS).flat(),
+    ...Object.values(DATA_FAULTS).map(([scenario]) => scenario),
+  ];
+  expect(scenarios.filter(({ id, mandated }) => !mandated && !caught.includes(id))).toEqual([]);
 });
 
 test.each([
-  ['own', 0, 0],
-  // Unconfirmed: the three writes' success and role scenarios, and the two invalid bodies.
-  // Skipped: the peer's two writes, and the two writes of a read-only field.
-  ['none', 8, 4],
-])('the healthy mock passes with writes=%s', async (writes, unconfirmed, skipped) => {
+  ['own', []],
+  ['none', ['unconfirmed']],
+])('the healthy mock is clean with writes=%s', async (writes, allowed) => {
   const mock = await mockStack();
   const before = structuredClone(mock.users);
-  const { summary, leftovers } = await runWith({ ...mock.variables, writes }, { extended: true });
-  expect(summary).toEqual({ pass: 97 - skipped, fail: 0, inconclusive: 0, skipped, unconfirmed });
-  expect([mock.users, leftovers]).toEqual([before, []]);
+  const report = await runWith({ ...mock.variables, writes }, { extended: true });
+  expect(having(report, ...['fail', 'inconclusive', 'unconfirmed'].filter((word) => !allowed.includes(word)))).toEqual(
+    [],
+  );
+  // Only a write may be left in doubt, or be skipped for want of a real one.
+  const reads = report.results.filter(({ operation }) => operation.startsWith('GET'));
+  expect(having({ results: writes === 'own' ? report.results : reads }, 'unconfirmed', 'skipped')).toEqual([]);
+  expect([mock.users, report.leftovers]).toEqual([before, []]);
 });
 
 test.each(Object.entries(EXTENDED_FAULTS))('%s fails %s, while the five pass', async (fault, scenarios) => {
@@ -45,7 +52,11 @@ test.each(Object.entries(EXTENDED_FAULTS))('%s fails %s, while the five pass', a
 });
 
 test("without the gateway's message, a refusal that is the backend's still fails", async () => {
-  const options = { ...ONE, scenarios: ['!read-only-field'], config: usersConfig({ gateway: undefined }) };
+  const options = {
+    ...ONE,
+    scenarios: ['!read-only-field', '!other-owner', '!other-tenant'],
+    config: usersConfig({ gateway: undefined }),
+  };
   expect(faulted(await runWith((await mockStack()).variables, options))).toEqual({});
   const report = await runWith((await mockStack({ faults: GATEWAY_FAULTS })).variables, options);
   expect(faulted(report)).toEqual(
@@ -63,14 +74,14 @@ test("a token refusal without the config's message fails", async () => {
   expect(faulted(report)).toEqual(all(['no-role', 'forged-token'], 'fail'));
 });
 
-test.each(Object.entries(OWNER_FAULTS))('%s fails %s, and nothing else', async (fault, checks) => {
+test.each(Object.entries(DATA_FAULTS))('%s fails %j', async (fault, [scenario, names]) => {
   const mock = await mockStack({ faults: [fault] });
   const before = structuredClone(mock.users);
-  const { results, leftovers } = await runWith({ ...mock.variables, writes: 'own' }, { extended: true });
-  const nameOf = (operation) => Object.keys(OPERATIONS).find((name) => OPERATIONS[name] === operation);
+  const options = { scenarios: ['success', scenario] };
+  const { results, leftovers } = await runWith({ ...mock.variables, writes: 'own' }, options);
   const failed = results.filter(({ verdict }) => verdict !== 'pass');
-  expect(failed.map(({ verdict, scenario, operation }) => `${verdict} ${scenario} ${nameOf(operation)}`)).toEqual(
-    checks.map((check) => `fail ${check}`),
+  expect(failed.map((result) => `${result.verdict} ${result.scenario} ${result.operation}`)).toEqual(
+    names.map((name) => `fail ${scenario} ${OPERATIONS[name]}`),
   );
   expect([mock.users, leftovers]).toEqual([before, []]);
 });
@@ -88,15 +99,18 @@ test('a missing identity skips its check and says how to supply it; a token with
       wrong_audience_token: await issuer.sign({ roles, exp: 1, aud: 'api://other' }),
       role_users_read_all_token: await issuer.sign({ roles: [...roles, 'Users.Read.All'] }),
     },
-    ONE,
+    { ...ONE, scenarios: ['!other-*', '!path-spelling', '!older-version'] },
   );
   const unsent = ['no-expiry-token', 'wrong-audience', 'role:Users.Read.All'];
   expect(faulted(report)).toEqual({
-    ...all(['expired-token', 'backend-invalid-token', 'read-only-field'], 'skipped'),
+    ...all(['expired-token', 'backend-invalid-token', 'backend-missing-token', 'read-only-field'], 'skipped'),
     ...all(unsent, 'inconclusive'),
   });
   expect(report.results.filter(({ exchange, verdict }) => exchange && verdict !== 'pass')).toEqual([]);
-  expect(report.results.find(({ scenario }) => scenario === 'expired-token').reason).toContain('expired_token');
+  expect(resultOf(report, 'expired-token')).toMatchObject({
+    skipCause: 'lacking',
+    reason: expect.stringContaining('expired_token'),
+  });
 });
 
 test('each derived request differs from the valid one in one header', async () => {

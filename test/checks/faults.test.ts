@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { FAULTS } from '../../src/mock/faults.ts';
 import { matrix, runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
-import { EXTENDED_FAULTS, OPERATIONS, OWNER_FAULTS } from './users.ts';
+import { DATA_FAULTS, EXTENDED_FAULTS, OPERATIONS } from './users.ts';
 
 // A row's letters are the verdicts of invalid-key, no-role, pentest-only, success and invalid-backend-credential.
 const VERDICTS = {
@@ -50,26 +50,29 @@ function expectNoTrace({ report, before, after }) {
 
 test('every fault of the mock is tested', () => {
   const apart = ['rate-limit', 'backend-hangs', 'cache-before-checks', 'cache-before-backend'];
-  expect([...Object.keys(VERDICTS), ...apart, ...Object.keys({ ...EXTENDED_FAULTS, ...OWNER_FAULTS })].sort()).toEqual(
+  expect([...Object.keys(VERDICTS), ...apart, ...Object.keys({ ...EXTENDED_FAULTS, ...DATA_FAULTS })].sort()).toEqual(
     Object.keys(FAULTS).sort(),
   );
 });
 
-describe.each(['none', 'own'])('with writes=%s', (writes) => {
-  test.each([['no fault', 'PPPPP'], ['rate-limit', 'PPPPP'], ...ROWS])('%s gives %s', async (fault, verdicts) => {
-    // Real writes cost more requests, so a throttled stack gets only one operation.
-    const operations = writes === 'own' && fault === 'rate-limit' ? ['deleteUser'] : NAMES;
-    const ran = await runOn(fault in FAULTS ? [fault] : [], writes, { operations });
-    expect(matrix(ran.report)).toEqual(table(() => verdicts, writes, operations));
-    expectNoTrace(ran);
+describe.each([
+  ['none', NAMES],
+  ['own', ['createUser', 'getUser', 'deleteUser']],
+])('with writes=%s', (writes, operations) => {
+  test.each([['no fault', 'PPPPP'], ...ROWS])('%s gives %s', async (fault, verdicts) => {
+    const { report, before, after } = await runOn(fault in FAULTS ? [fault] : [], writes, { operations });
+    expect(matrix(report)).toEqual(table(() => verdicts, writes, operations));
+    expect(after).toEqual(before);
+    // Where a create's connection is dropped and no list answers, nothing shows that it made nothing.
+    expect(report.leftovers.map(({ resource }) => resource)).toEqual(fault === 'backend-down' ? ['/users/v2/?'] : []);
   });
+});
 
-  test('a backend that hangs is inconclusive, and each write that reached it may have changed data', async () => {
-    const ran = await runOn(['backend-hangs'], writes, { timeout: 0.4, operations: ['createUser'] });
-    expect(matrix(ran.report)).toEqual({ 'POST /users/v2': 'IIIII' });
-    expect(ran.report.results[3].mayHaveChanged).toMatch(/no clear answer/);
-    expectNoTrace(ran);
-  });
+test('a rate limit is waited for', async () => {
+  const operations = ['searchUsers', 'getUser'];
+  expect(matrix((await runOn(['rate-limit'], 'none', { operations })).report)).toEqual(
+    table(() => 'PPPPP', 'none', operations),
+  );
 });
 
 describe('a fault on one operation', () => {
@@ -101,7 +104,7 @@ describe('a fault on one operation', () => {
 
   test('a create that hangs after its work is found by its tag, and removed', async () => {
     const ran = await runOn(['backend-hangs:createUser'], 'own', {
-      timeout: 1.5,
+      timeout: 1,
       operations: ['createUser'],
       scenarios: ['success'],
     });
@@ -110,18 +113,20 @@ describe('a fault on one operation', () => {
   });
 });
 
-test('a backend that stores the harmless form fails, and the report says that data may have changed', async () => {
+test('a backend that stores the harmless form is inconclusive, and the report says that data may have changed', async () => {
   const { report, before, after } = await runOn(['backend-no-validation'], 'none', { operations: ['createUser'] });
-  expect(matrix(report)).toEqual({ 'POST /users/v2': 'PPUFU' });
-  const changed = report.results.filter(({ mayHaveChanged }) => mayHaveChanged).map(({ scenario }) => scenario);
-  expect(changed).toEqual(['invalid-key', 'success']);
+  expect(matrix(report)).toEqual({ 'POST /users/v2': 'PPUIU' });
+  expect(report.results.filter(({ mayHaveChanged }) => mayHaveChanged)).toHaveLength(1);
+  expect(report.leftovers).toHaveLength(1);
   expect(after.size).toBe(before.size + 1);
 });
 
-test('a harmless write that is let through names the layer, and the doubt that writes=own settles', async () => {
+test('a harmless write that is let through is told from one that is served', async () => {
   const { report } = await runOn(['backend-no-role-check'], 'none', { operations: ['deleteUser'] });
-  expect(report.results[2]).toMatchObject({ status: 404, finding: { layer: 'backend' } });
-  expect(report.results[2].reason).toMatch(/makes no such check, or it looks for the record.*writes=own/);
+  expect(report.results[2]).toMatchObject({
+    status: 404,
+    finding: { cause: 'let-through:rejected', layer: 'backend' },
+  });
 });
 
 test('a create that the handshake refuses is not listed as left behind', async () => {

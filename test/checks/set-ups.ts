@@ -14,30 +14,26 @@ const without = (...identities) =>
 const ROLE_IDENTITIES = ['role_users_read_all', 'role_users_write_all', 'role_users_delete_all'];
 const waiver = (environments) => ({ waivers: [{ scenarios: ['pentest-only'], environments, reason: 'By design.' }] });
 
-// Each runs DELETE /users/v2/{id} with writes=own. `tokens` holds claims; `reason` is that of the first result that is not a plain pass.
+// Each runs DELETE /users/v2/{id} with writes=own. `tokens` holds claims; `cause` is that of the first result that has one.
 export const SET_UPS = [
-  [
-    'an expired no_role token',
-    'PIPPP',
-    { tokens: { no_role: { exp: 1 } }, reason: /Not sent: the no_role token has expired/ },
-  ],
+  ['an expired no_role token', 'PIPPP', { tokens: { no_role: { exp: 1 } }, cause: 'identity:no_role:has expired' }],
   [
     'no_role for another audience',
     'PIPPP',
-    { tokens: { no_role: { aud: 'api://other' } }, reason: /Not sent.*audience/ },
+    { tokens: { no_role: { aud: 'api://other' } }, cause: /^identity:no_role:.*audience/ },
   ],
   [
     'no_role from another issuer, and pentest with no expiry',
     'PIIPP',
     {
       tokens: { no_role: { iss: 'other' }, pentest: { roles: [PENTEST], exp: undefined } },
-      reason: /Not sent.*issuer/,
+      cause: /^identity:no_role:.*issuer/,
     },
   ],
   [
     'no_role and pentest with an accepted role',
     'PIIPP',
-    { tokens: { no_role: { roles: [READ] }, pentest: { roles: [PENTEST, READ] } }, reason: /Not sent.*role/ },
+    { tokens: { no_role: { roles: [READ] }, pentest: { roles: [PENTEST, READ] } }, cause: /^identity:no_role:.*role/ },
   ],
   [
     'the same, with no roles in the config, where a role that all tokens hold may be a default one',
@@ -45,44 +41,40 @@ export const SET_UPS = [
     {
       config: { roles: undefined },
       tokens: { no_role: { roles: [READ] }, pentest: { roles: `${PENTEST},${READ}` } },
-      reason: /shares a role.*roles.accepted/,
+      cause: 'shared-role',
     },
   ],
   [
     'no_role and pentest swapped',
     'PIIPP',
-    { tokens: { no_role: { roles: [PENTEST] }, pentest: {} }, reason: /Not sent.*role/ },
+    { tokens: { no_role: { roles: [PENTEST] }, pentest: {} }, cause: /^identity:no_role:.*role/ },
   ],
   ['no_role with a decoy role', 'PPPPP', { tokens: { no_role: { roles: ['Decoy'] } } }],
   [
     'an expired valid token',
     'IIIII',
-    { tokens: { valid: { roles: [DELETE], exp: 1 } }, reason: /valid token has expired/ },
+    { tokens: { valid: { roles: [DELETE], exp: 1 } }, cause: 'identity:valid:has expired' },
   ],
-  ['a wrong client secret', 'PPIPP', { variables: { pentest_client_secret: 'not-the-secret' }, reason: /Not sent/ }],
+  [
+    'a wrong client secret',
+    'PPIPP',
+    { variables: { pentest_client_secret: 'not-the-secret' }, cause: 'token:pentest' },
+  ],
   [
     'a misspelt backend header',
     'PPUPI',
-    { config: { backend: { ...backend, keyHeader: 'function-key' } }, reason: /invalid-backend-credential/ },
+    { config: { backend: { ...backend, keyHeader: 'function-key' } }, cause: 'failed-control' },
   ],
-  [
-    'a wrong backend key',
-    'PPUPI',
-    { variables: { backend_key: 'not-the-backend-key' }, reason: /invalid-backend-credential/ },
-  ],
-  ['a wrong backend path', 'PPUPI', { config: { backend: undefined }, reason: /invalid-backend-credential/ }],
+  ['a wrong backend key', 'PPUPI', { variables: { backend_key: 'not-the-backend-key' }, cause: 'failed-control' }],
+  ['a wrong backend path', 'PPUPI', { config: { backend: undefined }, cause: 'unknown-route:backend' }],
   [
     'a wrong backend path, with writes=none',
     'PPUUI',
-    { config: { backend: undefined }, variables: { writes: 'none' }, reason: /invalid-backend-credential/ },
+    { config: { backend: undefined }, variables: { writes: 'none' }, cause: 'unknown-route:backend' },
   ],
-  [
-    'a wrong subscription key',
-    'IIIFI',
-    { variables: { subscription_key: 'not-the-key' }, reason: /valid call was not shown to pass authorisation/ },
-  ],
-  ['a wrong base path', 'IIIII', { variables: { base_path: '/other' }, reason: /not to know this route/ }],
-  ['no backend_key', 'PPUPU', { variables: { backend_key: undefined }, reason: /Set backend_key/ }],
+  ['a wrong subscription key', 'IIIFI', { variables: { subscription_key: 'not-the-key' }, cause: 'no-success' }],
+  ['a wrong base path', 'IIIII', { variables: { base_path: '/other' }, cause: 'unknown-route:gateway' }],
+  ['no backend_key', 'PPUPU', { variables: { backend_key: undefined } }],
   [
     'one identity and one scenario',
     'U',
@@ -92,7 +84,6 @@ export const SET_UPS = [
         backend_key: undefined,
         scenarios: 'pentest-only',
       },
-      reason: /Run its success scenario/,
     },
   ],
   ['role identities in place of valid', 'PPPPP', { variables: without('valid') }],
@@ -100,12 +91,16 @@ export const SET_UPS = [
   [
     'neither valid with the role nor its identity',
     'IIIII',
-    { tokens: { valid: { roles: [READ] } }, variables: without(...ROLE_IDENTITIES), reason: /role_users_delete_all/ },
+    {
+      tokens: { valid: { roles: [READ] } },
+      variables: without(...ROLE_IDENTITIES),
+      cause: /^identity:valid:lacks the role/,
+    },
   ],
   [
     'another expected status for a scenario',
     'FPPPP',
-    { config: { expect: { 'invalid-key': 403 } }, reason: /wrong status/ },
+    { config: { expect: { 'invalid-key': 403 } }, cause: 'wrong-refusal:401' },
   ],
   [
     "an operation's expected status over the scenario's",
@@ -118,14 +113,13 @@ export const SET_UPS = [
     {
       faults: ['gateway-blocks-pentest'],
       config: { expect: { 'pentest-only': 401 } },
-      reason: /not shown to be the backend's/,
     },
   ],
-  ['a waiver', 'PPSPP', { faults: ['backend-no-role-check'], config: waiver(['te*']), reason: /Waived: By design/ }],
+  ['a waiver', 'PPSPP', { faults: ['backend-no-role-check'], config: waiver(['te*']), cause: 'waived' }],
   [
     "another environment's waiver",
     'PPFPP',
-    { faults: ['backend-no-role-check'], config: waiver(['production']), reason: /backend accepted/ },
+    { faults: ['backend-no-role-check'], config: waiver(['production']), cause: 'let-through' },
   ],
 ];
 

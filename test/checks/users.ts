@@ -1,7 +1,3 @@
-import { loadPlan } from '../../src/plan/load.ts';
-import { buildCollection } from '../../src/postman/collection.ts';
-import { USERS_CONFIG } from '../support/files.ts';
-
 export const OPERATIONS = {
   searchUsers: 'GET /users/v2',
   createUser: 'POST /users/v2',
@@ -10,7 +6,14 @@ export const OPERATIONS = {
   deleteUser: 'DELETE /users/v2/{id}',
 };
 
-/** The faults that the five scenarios miss, each with the extended scenarios that fail on createUser. */
+const ALL = Object.keys(OPERATIONS);
+const [READS, WRITES] = [
+  ['searchUsers', 'getUser'],
+  ['createUser', 'updateUser', 'deleteUser'],
+];
+const BY_ID = ['getUser', 'updateUser', 'deleteUser'];
+
+/** The faults that one operation shows, each with the extended scenarios that fail on createUser. */
 export const EXTENDED_FAULTS = {
   'gateway-open-product': ['missing-key'],
   'gateway-optional-token': ['missing-token'],
@@ -24,16 +27,29 @@ export const EXTENDED_FAULTS = {
   'backend-no-signature-check': ['backend-invalid-token'],
   'backend-no-validation': ['invalid-request'],
   'backend-any-role': ['role:Users.Read.All', 'role:Users.Delete.All'],
+  'gateway-no-issuer-check': ['wrong-issuer'],
+  'backend-optional-token': ['backend-missing-token'],
+  'gateway-any-origin': ['cors'],
 };
 
-/** The faults of owners and read-only fields, each with the checks that fail under writes=own. */
-export const OWNER_FAULTS = {
-  'backend-no-owner-check': ['other-owner getUser', 'other-owner updateUser', 'other-owner deleteUser'],
-  'backend-refuses-too-late': ['other-owner updateUser', 'other-owner deleteUser'],
-  'backend-writable-role': ['read-only-field createUser', 'read-only-field updateUser'],
+/** The faults that differ by operation, each with its scenario and the operations on which that fails under writes=own. */
+export const DATA_FAULTS = {
+  'backend-no-owner-check': ['other-owner', BY_ID],
+  'backend-refuses-too-late': ['other-owner', ['updateUser', 'deleteUser']],
+  'backend-writable-role': ['read-only-field', ['createUser', 'updateUser']],
+  'backend-no-tenant-check': ['other-tenant', BY_ID],
+  'backend-lists-other-owners': ['other-owner', ['searchUsers']],
+  'backend-lists-other-tenants': ['other-tenant', ['searchUsers']],
+  'backend-trusts-owner-filter': ['other-owner', ['searchUsers']],
+  'backend-trusts-query-id': ['other-owner', ['searchUsers']],
+  'backend-trusts-body-id': ['other-owner', ['createUser', 'updateUser']],
+  'backend-writable-owner': ['other-owner', ['createUser']],
+  'backend-trusts-identity-header': ['claimed-identity', READS],
+  'unchecked-spelling': ['path-spelling', ALL],
+  'unchecked-head': ['other-method', READS],
+  // For the others, the carrying method would be a write that is not safe to send, or would drop the body.
+  'unchecked-override': ['other-method', ['updateUser', 'deleteUser']],
+  'unchecked-v1': ['older-version', ALL],
+  'backend-refusal-acts': ['pentest-only', WRITES],
+  'backend-refusal-leaks': ['pentest-only', READS],
 };
-
-/** The collection with the scripts as they were last built. */
-export async function currentCollection(options = {}) {
-  return buildCollection(await loadPlan({ config: USERS_CONFIG, ...options }));
-}

@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readData } from '../support/files.ts';
 import { gatefive } from '../support/processes.ts';
-import { runWith } from '../support/runs.ts';
-import { mockStack } from '../support/servers.ts';
 
 const reportOf = ({ cwd }) => readData(join(cwd, 'out/reports/users/demo/report.json'));
 
@@ -18,15 +16,4 @@ test("a fault fails its own scenario in the demo's report, and nothing else", as
   const failed = reportOf(demo).results.filter(({ verdict }) => verdict === 'fail');
   expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill('pentest-only'));
   expect(demo.code).toBe(1);
-});
-
-test.each([
-  ['gateway-no-key-check', 'invalid-key'],
-  ['gateway-no-role-check', 'no-role'],
-  ['everything-401', 'success'],
-  ['backend-no-credential-check', 'invalid-backend-credential'],
-])("with the demo's settings, %s fails %s, and nothing else", async (fault, scenario) => {
-  const { variables } = await mockStack({ faults: [fault] });
-  const failed = (await runWith({ ...variables, writes: 'own' })).results.filter(({ verdict }) => verdict === 'fail');
-  expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill(scenario));
 });

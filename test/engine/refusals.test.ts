@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { withIds } from '../sites/descriptions.ts';
-import { runSite } from '../sites/in-memory.ts';
+import { runSite, silence } from '../sites/in-memory.ts';
 import { layers } from '../sites/layered.ts';
 import { hasBadNote, notes } from '../sites/notes.ts';
 import { joined } from '../sites/stack.ts';
@@ -168,3 +168,12 @@ test('a 429 is retried five times, on controls too', async () => {
   const endless = await runSite(layers({ gatewayFirst: throttle(6) }), {}, { scenarios: ['success'] });
   expect([rowsOf(endless), endless.calls.length]).toEqual([['I'], 6]);
 });
+
+test.each(['none', 'own'])(
+  'a backend that hangs is inconclusive, and data may have changed (writes=%s)',
+  async (writes) => {
+    const site = layers({ paths: notes().paths, backendFirst: silence('ETIMEDOUT') });
+    const run = await runSite(site, { writes }, { operations: ['POST **'] });
+    expect([rowsOf(run), run.results.filter(({ mayHaveChanged }) => mayHaveChanged).length]).toEqual([['IIIII'], 1]);
+  },
+);

@@ -49,15 +49,13 @@ test('the API as API Management exports it passes with the same config and envir
   });
 });
 
-test('every request has a test that names its status, a description, and only variables that are defined', async () => {
+test('every request has a test that names what it expects, a description, and only variables that are defined', async () => {
   const { collection, environment } = await generate({ config: USERS_CONFIG, extended: true });
   const items = (folder) => folder.item.flatMap((item) => (item.item ? items(item) : item));
   const defined = environment.values.map(({ key }) => key);
   for (const { event, request } of items(collection)) {
-    expect(event[0].script.exec.join('\n')).toMatch(/pm\.test\("[^"]+: expects [^"]*\d(\d\d|xx)/);
-    expect(request.description).toMatch(
-      /Caller: .*\n- Expects: .* from the (gateway|backend)\.\n- Control: .*\n- Changes data: /,
-    );
+    expect(event[0].script.exec.join('\n')).toMatch(/pm\.test\("[^"]+: expects (?!unknown)/);
+    expect(request.description).toMatch(/Caller: .*\n- Expects: .*\n- Control: .*\n- Changes data: /);
     expect(
       [...JSON.stringify(request).matchAll(/\{\{([^{}]+)\}\}/g)].filter(([, name]) => !defined.includes(name)),
     ).toEqual([]);
@@ -66,5 +64,5 @@ test('every request has a test that names its status, a description, and only va
 
 test('the shared script keeps its names and comments', async () => {
   const script = (await generate({ config: USERS_CONFIG })).collection.event[0].script.exec.join('\n');
-  expect(script).toContain('/** Judges a call that must be refused. */\nfunction* judgeRefusal(evidence)');
+  expect(script).toMatch(/\/\*\* .+ \*\/\nfunction objectionTo\(outgoing\)/);
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { generate } from '../../src/index.ts';
 import { loadPlan } from '../../src/plan/load.ts';
 import { folderWith } from '../support/files.ts';
-import { stockNewman } from '../support/processes.ts';
+import { runCollection } from '../support/newman.ts';
 import { recordingServer } from '../support/servers.ts';
 
 const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
@@ -32,10 +32,10 @@ export function described(paths, { operations, ...rest } = {}) {
 }
 
 /** What is built for one operation, such as "POST /users". */
-export async function requestsOf(name, operation, { config, ...rest } = {}) {
+export async function requestsOf(name, operation, { config, extended, ...rest } = {}) {
   const [method, path] = name.split(' ');
   const paths = { [path]: { [method.toLowerCase()]: operation } };
-  const plan = await loadPlan(described(paths, { ...rest, operations: config && { [name]: config } }));
+  const plan = await loadPlan({ ...described(paths, { ...rest, operations: config && { [name]: config } }), extended });
   return plan.operations[0].requests;
 }
 
@@ -47,6 +47,6 @@ export function bodyOf(schema, media = {}, type = 'application/json') {
 export async function arrivals(options, variables = {}) {
   const { collection, warnings } = await generate(options);
   const server = await recordingServer();
-  const { stdout } = await stockNewman(collection, { ...VARIABLES, base_url: server.url, ...variables });
-  return { collection, warnings, stdout, requests: server.requests };
+  const { tests } = await runCollection(collection, { ...VARIABLES, base_url: server.url, ...variables });
+  return { collection, warnings, tests, requests: server.requests };
 }

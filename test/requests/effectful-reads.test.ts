@@ -3,6 +3,8 @@ import { mayHaveEffects } from '../../src/requests/effectful-reads.ts';
 
 test.each([
   ['GET /admin/runners/registration-token', 'adminGetToken', 'Get a global actions runner registration token', true],
+  ['GET /users/{id}/delete', undefined, undefined, true],
+  ['GET /api-key/rotate', undefined, undefined, true],
   ['GET /logout', undefined, undefined, true],
   ['GET /auth/sign-out', 'get-auth-sign-out', undefined, true],
   ['GET /session', undefined, 'Logs the current user out', true],

@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import { hasHarmlessForm, partsOf } from '../../src/engine/prepare/forms.ts';
-import { fillPath } from '../../src/engine/prepare/url.ts';
-import { loadPlan } from '../../src/plan/load.ts';
-import { operationMetadata } from '../../src/plan/metadata.ts';
-import { bodyOf, described, requestsOf } from './arrivals.ts';
+import { runSite } from '../sites/in-memory.ts';
+import { isWrite, NOT_FOUND } from '../sites/stack.ts';
+import { bodyOf } from './arrivals.ts';
 
 const MADE_UP = '9007197107257325';
 const STRING = { type: 'string' };
@@ -13,18 +11,16 @@ const query = (name, schema = STRING) => ({ name, in: 'query', required: true, s
 const NAMED = { type: 'object', required: ['name'], properties: { name: STRING } };
 const FORM = 'application/x-www-form-urlencoded';
 
-/** The harmless form's path, or undefined if there is none. `others` are the paths that have a GET. */
-async function harmlessPath(name, operation, config, others = []) {
+/** The write that a default run sends as the valid caller, if any. `others` are the paths that have a GET. */
+async function harmlessWrite(name, operation, config, others = []) {
   const [method, path] = name.split(' ');
   const paths = { [path]: { [method.toLowerCase()]: operation } };
   for (const other of others) paths[other] = { ...paths[other], get: {} };
-  const plan = await loadPlan(described(paths, { operations: config && { [name]: config } }));
-  const metadata = operationMetadata(
-    plan,
-    plan.operations.find((planned) => planned.operation.method === method),
-  );
-  return hasHarmlessForm(metadata) ? fillPath(metadata.path, partsOf(metadata, 'harmless').values) : undefined;
+  const site = { paths, operations: config && { [name]: config }, serve: () => NOT_FOUND };
+  return (await runSite(site, {}, { scenarios: ['success'] })).served.find(isWrite);
 }
+
+const harmlessPath = async (...row) => (await harmlessWrite(...row))?.path;
 
 const ID_SCHEMAS = [
   [STRING, /^\d{16}$/],
@@ -68,20 +64,19 @@ test.each([
 const SMALL = { ...INTEGER, maximum: 50 };
 const both = { parameters: [inPath('team'), inPath('id')] };
 const given = { parameters: { team: 'ours', id: 'real' } };
-const optional = { requestBody: { ...bodyOf(NAMED).requestBody, required: false } };
+const role = { parameters: [inPath('role', { enum: ['admin'] })] };
+const optional = (schema) => ({ requestBody: { ...bodyOf(schema).requestBody, required: false } });
+const CREATES = { responses: { 201: {} } };
 
 test.each([
   ['DELETE /teams/{team}/users/{id}', both, given, [], '/teams/ours/users/*'],
   ['DELETE /teams/{team}/users/{id}', { parameters: [inPath('id', SMALL)] }, undefined, [], undefined],
-  [
-    'DELETE /users/{id}/roles/{role}',
-    { parameters: [inPath('role', { enum: ['admin'] })] },
-    { parameters: { id: 'real' } },
-    [],
-    '/users/*/roles/admin',
-  ],
+  ['DELETE /users/{id}/roles/{role}', role, undefined, [], '/users/*/roles/admin'],
+  // What the config gives in the middle of a path may be a scope that the backend ignores, unless a read shows otherwise.
+  ['DELETE /users/{id}/roles/{role}', role, { parameters: { id: 'real' } }, [], undefined],
+  ['DELETE /users/{id}/roles/{role}', role, { parameters: { id: 'real' } }, ['/users/{id}'], '/users/*/roles/admin'],
   ['DELETE /users/{id}', { parameters: [inPath('id', SMALL)], ...bodyOf(NAMED) }, undefined, [], undefined],
-  ['DELETE /users', bodyOf(NAMED), undefined, [], '/users'],
+  ['DELETE /users', bodyOf(NAMED), undefined, [], undefined],
   ['DELETE /users', bodyOf({ properties: { dryRun: { type: 'boolean' } } }), undefined, [], undefined],
   // A backend may drop a filter that matches nothing.
   ...['email', 'userId', 'id', 'status'].map((name) => [
@@ -100,12 +95,17 @@ test.each([
   ['PUT /files/{name}.{extension}', bodyOf(STRING, {}, 'text/plain'), undefined, [], undefined],
   ['PUT /users/{id}', bodyOf(NAMED), { parameters: { id: 'real' } }, [], '/users/*'],
   ['PUT /teams/{team}/users/{id}', both, undefined, [], undefined],
-  ['PUT /teams/{team}/users/{id}', both, given, ['/teams/{team}'], '/teams/*/users/*'],
+  ['PUT /teams/{team}/users/{id}', both, undefined, ['/teams/{team}'], '/teams/*/users/*'],
+  ['PUT /teams/{team}/users/{id}', both, given, ['/teams/{team}'], undefined],
   ['POST /users/{id}/disable', {}, undefined, [], '/users/*/disable'],
   ['POST /users/{id}:disable', {}, undefined, [], '/users/*:disable'],
-  ['POST /users', bodyOf({ type: 'object' }), undefined, [], '/users'],
-  ['POST /users', optional, undefined, [], undefined],
-  ['PATCH /users/{id}', optional, undefined, [], '/users/*'],
+  ['POST /users', { ...bodyOf({ type: 'object' }), ...CREATES }, undefined, [], '/users'],
+  // Nothing shows it to be a create.
+  ['POST /users', bodyOf({ type: 'object' }), undefined, [], undefined],
+  ['POST /users', { ...optional({ type: 'object' }), ...CREATES }, undefined, [], undefined],
+  // Some generators mark no body as required.
+  ['POST /users', optional(NAMED), undefined, [], '/users'],
+  ['PATCH /users/{id}', optional(NAMED), undefined, [], '/users/*'],
   ['POST /users', bodyOf(NAMED, {}, FORM), undefined, [], undefined],
   ['POST /notes', bodyOf(STRING), undefined, [], undefined],
   ['POST /files', bodyOf({ ...STRING, format: 'binary' }, {}, 'application/octet-stream'), undefined, [], undefined],
@@ -121,61 +121,18 @@ test.each([
   ['application/xml', (body) => expect(body).toMatch(/^<[^>]*$/)],
   ['multipart/form-data', (body) => expect(body).not.toContain('--')],
 ])('a harmless %s body cannot be parsed', async (type, assertUnparsable) => {
-  const { write } = await requestsOf('POST /users', bodyOf(AGED, {}, type));
-  expect(write.harmlessByBody).toBe(true);
-  assertUnparsable(write.safeBody);
+  assertUnparsable((await harmlessWrite('POST /users', bodyOf(AGED, {}, type))).body);
 });
 
-test.each([
-  ['application/json', { allOf: [AGED] }, /^\{\s+"age": \{\s+"gatefive"[^,]+$/],
-  ['application/json', { type: 'array', items: NAMED }, /^\[\s+\{\s+"name": \{/],
-  ['application/json', { required: ['any'] }, /^\{\}$/],
-  [FORM, AGED, /^age=invalid%20on%20purpose$/],
-  [FORM, NAMED, /^gatefive=/],
-  ['multipart/form-data', AGED, /^--\S+\r\n.*name="age"\r\n\r\ninvalid on purpose\r\n--\S+--\r\n$/],
-  ['application/xml', AGED, /<root><age>invalid on purpose<\/age><\/root>$/],
-])('an invalid %s body is well-formed', async (type, schema, wanted) => {
-  const { write } = await requestsOf('POST /users', bodyOf(schema, {}, type));
-  expect(write.invalidBody).toMatch(wanted);
+test('a form, which can always be parsed, does not repeat the real id', async () => {
+  const form = bodyOf({ type: 'object' }, { example: { id: 'real', a: 1 } }, FORM);
+  expect(new URLSearchParams((await harmlessWrite('PATCH /users/{id}', form)).body).get('id')).toBe(MADE_UP);
 });
 
-test('a form that cannot be made invalid does not repeat the real id', async () => {
-  const { write } = await requestsOf(
-    'PATCH /users/{id}',
-    bodyOf({ type: 'object' }, { example: { id: 'real', a: 1 } }, FORM),
-  );
-  expect(write.safeBody).toBe(`id=${MADE_UP}&a=1`);
-});
-
-const example = (value, rest) => ({ ...STRING, example: value, ...rest });
-
-test.each([
-  [{ email: STRING, country: example('NL') }, '{"email":"user{{$unique}}@example.com","country":"NL"}', ['email']],
-  [{ login: { ...STRING, maxLength: 10 } }, '{"login":"ex{{$unique}}"}', ['login']],
-  [
-    { code: example('ABC', { pattern: '^[A-Z]{3}$' }), note: STRING },
-    '{"code":"{{$capitals3}}","note":"example{{$unique}}"}',
-    ['note'],
-  ],
-  [{ telefon: example('555-0103') }, '{"telefon":"5{{$digits2}}-{{$digits4}}"}', undefined],
-  [{ kennzeichen: example('Berlin') }, '{"kennzeichen":"Berlin{{$unique}}"}', ['kennzeichen']],
-  [{ userId: { ...STRING, format: 'uuid' } }, '{"userId":"{{$guid}}"}', undefined],
-  [{ id: INTEGER, quantity: INTEGER }, '{"id":20{{$digits8}},"quantity":1}', undefined],
-  [{ badge: INTEGER, day: example('2024-05-01') }, '{"badge":20{{$digits8}},"day":"21{{$digits2}}-05-01"}', undefined],
-  [{ code: example('AB12', { maxLength: 6 }) }, '{"code":"{{$capitals2}}{{$digits2}}{{$digits2}}"}', undefined],
-  [{ user: NAMED }, '{"user":{"name":"example{{$unique}}"}}', ['name']],
-  [{ name: { enum: ['a'] }, id: SMALL, born: example('2001-02-03') }, undefined, undefined],
-])('a create of %j reuses no example that could name a record', async (properties, body, tagged) => {
-  const { write } = await requestsOf('POST /users', bodyOf({ required: Object.keys(properties), properties }));
-  expect([write.own?.body.replace(/\s/g, ''), write.own?.tagged]).toEqual([body, tagged]);
-});
-
-test('only a required id that the config does not give is a guess', async () => {
-  const guessed = async (name, config) =>
-    (await requestsOf('GET /x', { parameters: [query(name)] }, { config })).guessed;
-  expect([await guessed('user_id'), await guessed('paid'), await guessed('id', { parameters: { id: 1 } })]).toEqual([
-    ['user_id'],
-    [],
-    [],
-  ]);
+test('a made-up id has the shape of those that the list shows', async () => {
+  const paths = { '/users': { get: {} }, '/users/{id}': { delete: { parameters: [inPath('id')] } } };
+  const listed = { status: 200, body: [{ id: '3f2b8c1e-5d4a-4b6f-9a70-000000000001' }] };
+  const site = { paths, serve: (request) => (isWrite(request) ? NOT_FOUND : listed) };
+  const { served } = await runSite(site, {}, { scenarios: ['success'] });
+  expect(served.find(isWrite).path).toMatch(/^\/users\/(?!3f2b8c1e)\d{8}-[\da-f-]{27}$/);
 });

@@ -1,9 +1,11 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { partsOf } from '../../src/engine/wire/parts.ts';
 import { loadPlan } from '../../src/plan/load.ts';
 import { matches } from '../../src/requests/schema/pattern.ts';
+import { planOf } from '../sites/in-memory.ts';
 import { bodyOf, described } from './arrivals.ts';
 
 const seed = 20_260_301;
@@ -100,32 +102,50 @@ const { schema } = fc.letrec((tie) => {
   };
 });
 
-test('by Ajv, every generated body satisfies its schema, and no invalid body does', async () => {
+describe('by Ajv', () => {
   const schemas = fc.sample(schema, { seed, numRuns: RUNS });
-  const paths = Object.fromEntries(schemas.map((one, index) => [`/${index}`, { post: bodyOf(one) }]));
-  const plan = await loadPlan(described(paths));
   const ajv = formats(new Ajv2020({ strict: false, validateSchema: false }));
-  const filled = (body) =>
-    body
-      .replaceAll('{{$unique}}', 'gfvqwert')
+  let plan;
+
+  beforeAll(async () => {
+    const paths = Object.fromEntries(schemas.map((one, index) => [`/${index}`, { post: bodyOf(one) }]));
+    plan = await planOf({ paths }, { document: { openapi: '3.1.0' }, extended: true });
+  });
+
+  /** The body as it would go out, with each id's example in its slot. */
+  function filled(endpoint, body, fields) {
+    const { slots } = endpoint;
+    return partsOf({ endpoint, path: [], ids: [], body, fields })
+      .body.replaceAll('{{$unique}}', 'gfvqwert')
       .replace(/\{\{\$(digits|letters|capitals)(\d+)\}\}/g, (_, kind, length) =>
         ({ digits: '7', letters: 'q', capitals: 'Q' })[kind].repeat(length),
       )
+      .replace(/\{\{\$id(\d+)\}\}/g, (_, slot) => JSON.stringify(decodeURIComponent(slots[slot].value)).slice(1, -1))
       .replaceAll('{{$guid}}', crypto.randomUUID());
-  const wrong = plan.operations.flatMap(({ requests: { valid, write } }, index) => {
-    const accepts = ajv.compile(schemas[index]);
-    const bodies = [
-      [valid.body, true],
-      [write.own?.body, true],
-      [write.invalidBody, false],
-    ];
-    return bodies
-      .filter(([body, wanted]) => body !== undefined && accepts(JSON.parse(filled(body))) !== wanted)
-      .map(([body]) => ({ body, schema: JSON.stringify(schemas[index]) }));
+  }
+
+  test.each([
+    ["the example's body satisfies its schema", (endpoint) => filled(endpoint, 'example'), true],
+    ["the body of the run's own record does", (endpoint) => filled(endpoint, 'valid'), true],
+    [
+      'so does that with its optional fields',
+      (endpoint) => endpoint.write.extras && filled(endpoint, 'valid', endpoint.write.extras),
+      true,
+    ],
+    ['no invalid body does', (endpoint) => endpoint.write.invalid && filled(endpoint, 'invalid'), false],
+  ])('%s', (_, bodyFor, wanted) => {
+    const made = plan.operations
+      .map(({ metadata }, index) => [bodyFor(metadata), schemas[index]])
+      .filter(([body]) => body);
+    const wrong = made
+      .filter(([body, one]) => ajv.validate(one, JSON.parse(body)) !== wanted)
+      .map(
+        ([body, one]) =>
+          `${ajv.validate(one, JSON.parse(body)) || ajv.errorsText()}: ${JSON.stringify([JSON.parse(body), one])}`,
+      );
+    expect(wrong.sort((a, b) => a.length - b.length).slice(0, 3)).toEqual([]);
+    expect([made.length > 10, plan.warnings]).toEqual([true, []]);
   });
-  expect(wrong).toEqual([]);
-  expect(plan.warnings).toEqual([]);
-  expect(plan.operations.filter(({ requests }) => requests.write.own).length).toBeGreaterThan(2);
 });
 
 test('the bounded matcher agrees with the built-in one', () => {
@@ -171,5 +191,5 @@ test('no malformed schema stops generation, in any place or media type', async (
     return [`/${index}/{id}`, { delete: { parameters, ...bodyOf(body, {}, types[index % types.length]) } }];
   });
   const { operations } = await loadPlan(described(Object.fromEntries(paths)));
-  expect(operations.filter(({ requests }) => requests.valid.values[0])).toHaveLength(RUNS);
+  expect(operations.filter(({ requests }) => requests.parameters[0].value)).toHaveLength(RUNS);
 });

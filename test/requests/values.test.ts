@@ -92,9 +92,9 @@ test.each([
     JSON.parse('{"__proto__":"example","constructor":"example"}'),
   ],
 ])('%s', async (_, schema, wanted) => {
-  const { valid, warnings } = await built(schema);
-  expect(Object.entries(JSON.parse(valid.body))).toEqual(expect.arrayContaining(Object.entries(wanted)));
-  expect(Object.keys(JSON.parse(valid.body))).toHaveLength(Object.keys(wanted).length);
+  const { example, warnings } = await built(schema);
+  expect(Object.entries(JSON.parse(example.body))).toEqual(expect.arrayContaining(Object.entries(wanted)));
+  expect(Object.keys(JSON.parse(example.body))).toHaveLength(Object.keys(wanted).length);
   expect(warnings).toEqual([]);
 });
 
@@ -110,8 +110,8 @@ test.each([
     { ...STRING, pattern: '^(a+)+(?<!a)$', minLength: 60, example: `${'a'.repeat(60)}!` },
   ],
 ])('%s gives a small body and a warning', async (_, schema) => {
-  const { valid, warnings } = await built(object({ field: schema }));
-  expect(valid.body.length).toBeLessThan(500_000);
+  const { example, warnings } = await built(object({ field: schema }));
+  expect(example.body.length).toBeLessThan(500_000);
   expect(warnings).toEqual([
     'POST /x: no body was found that satisfies the schema. Give a value in the config, at operations."POST /x".body.',
   ]);
@@ -133,8 +133,8 @@ test('a broken reference in a required field is refused', async () => {
 
 test("the config's body is laid over the generated one, and an object that it brings in is completed", async () => {
   const schema = object({ a: STRING }, { properties: { a: STRING, home: object({ city: STRING, zip: STRING }) } });
-  const { valid } = await built(schema, {}, { body: { home: { city: 'Lund' } } });
-  expect(JSON.parse(valid.body)).toEqual({ a: 'example', home: { city: 'Lund', zip: 'example' } });
+  const { example } = await built(schema, {}, { body: { home: { city: 'Lund' } } });
+  expect(JSON.parse(example.body)).toEqual({ a: 'example', home: { city: 'Lund', zip: 'example' } });
 });
 
 test("adding operations changes no other operation's folder", async () => {

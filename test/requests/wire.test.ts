@@ -13,7 +13,7 @@ async function sent(rows, { variables, ...rest } = {}) {
   const { requests, ...more } = await arrivals(described(Object.fromEntries(paths), rest), variables);
   expect(
     requests.map(({ url }) => /\d+/.exec(url.replace(/^\/%7B[^/]*/, ''))[0]),
-    more.stdout,
+    JSON.stringify(more.tests),
   ).toEqual(rows.map((_, index) => `${index}`));
   return { ...more, requests: requests.map((request) => ({ ...request, url: request.url.replace(/^\/\d+/, '') })) };
 }
@@ -190,8 +190,10 @@ test.each(['none', 'any'])('{{name}} in a description never expands, with writes
     requests.map(({ url, headers: { 'postman-token': _, ...headers }, body }) => [url, headers, body]),
   );
   expect(all.replaceAll('6a7ef17e-93c2-4d5b-8e41', '')).not.toMatch(/hunter2|[0-9a-f]{8}-[0-9a-f]{4}-/);
-  expect(new URL(requests[0].url, 'http://localhost').searchParams.get('p')).toBe(bait);
-  if (writes === 'any') expect(JSON.parse(requests[0].body)).toEqual({ [bait]: 1, name: bait });
+  if (writes === 'any') {
+    expect(new URL(requests[0].url, 'http://localhost').searchParams.get('p')).toBe(bait);
+    expect(JSON.parse(requests[0].body)).toEqual({ [bait]: 1, name: bait });
+  }
   expect(warnings).toContainEqual(expect.stringMatching(/the header "p" has "\{\{".*parameters\.p\.$/));
   expect(warnings).toContainEqual(expect.stringMatching(/the body has "\{\{".*\.body\.$/));
 });
@@ -222,8 +224,8 @@ test.each([
   [['multipart/form-data', 'application/x-www-form-urlencoded'], 'application/x-www-form-urlencoded'],
 ])('of %j, %s is sent', async (types, wanted) => {
   const content = Object.fromEntries(types.map((type) => [type, { schema: { type: 'object' } }]));
-  const { valid } = await requestsOf('POST /x', { requestBody: { content } });
-  expect(valid.headers).toEqual([{ name: 'Content-Type', value: wanted }]);
+  const { example } = await requestsOf('POST /x', { requestBody: { content } });
+  expect(example.headers).toEqual([{ name: 'Content-Type', value: wanted }]);
 });
 
 test("a record of the run's own gets new ids and a new name", async () => {

@@ -1,12 +1,13 @@
 import { decodeJwt } from 'jose';
 import selfsigned from 'selfsigned';
 import { describe, expect, test } from 'vitest';
-import { recordingServer } from '../support/servers.ts';
 import { report } from '../sites/layered.ts';
-import { reply, runSite, soundGateway, startSites } from '../sites/stack.ts';
-import { stockVerdicts } from './stock-newman.ts';
+import { startSite } from '../sites/on-sockets.ts';
+import { joined, reply, soundGateway } from '../sites/stack.ts';
 import { PENTEST_ROLE, ROLE, signed } from '../sites/tokens.ts';
 import { doubts, having, wordFor } from '../sites/verdicts.ts';
+import { runCollection } from '../support/newman.ts';
+import { recordingServer } from '../support/servers.ts';
 
 const PASSWORD = 'p&ss w+rd=100%ü';
 const FIRST_REFRESH_TOKEN = 'refresh-number-0';
@@ -41,18 +42,22 @@ async function startIssuer(seconds = 3600) {
   return { ...issued, variables: { ...GRANTS, token_url: url } };
 }
 
+const runSite = async (site, variables) => (await startSite(site)).run(variables);
 const runWords = (runner) => async (stack, variables) =>
-  (await stack.run(variables, { runner, workers: runner === 'direct' ? 2 : 1 })).results.map(wordFor);
+  (await stack.run(variables, { runner, workers: 2 })).results.map(wordFor);
 const WAYS = {
   'the direct runner': runWords('direct'),
   Newman: runWords('newman'),
-  'stock Newman': async (stack, variables) => Object.values(await stockVerdicts(stack, variables)),
+  'stock Newman': async (stack, variables) =>
+    (await runCollection(await stack.collection(), { ...stack.variables, ...variables })).tests.map(
+      ({ verdict }) => verdict,
+    ),
 };
 
 describe('the password and refresh grants', () => {
   test('are asked once, however many operations run', async () => {
     const { variables, grants } = await startIssuer();
-    const { run } = await startSites({ a: report(), b: report(), c: report() });
+    const { run } = await startSite(joined({ a: report(), b: report(), c: report() }));
     expect(doubts(await run(variables))).toEqual([]);
     expect(grants.map(({ grant_type }) => grant_type).sort()).toEqual(['password', 'refresh_token']);
   });
@@ -60,7 +65,7 @@ describe('the password and refresh grants', () => {
   test.each(Object.keys(WAYS))('are renewed with the rotated refresh token in %s', async (way) => {
     // Such a token is due for renewal as soon as it has arrived.
     const { variables, refreshTokens } = await startIssuer(0.001);
-    const stack = await startSites({ a: report(), b: report() });
+    const stack = await startSite(joined({ a: report(), b: report() }));
     expect(await WAYS[way](stack, variables)).toEqual(Array(10).fill('pass'));
     expect(refreshTokens.length).toBeGreaterThan(2);
   });

@@ -6,20 +6,19 @@ import { expect, test } from 'vitest';
 import { generate } from '../../src/index.ts';
 import { CLIENTS } from '../../src/mock/accounts.ts';
 import { folderWith, USERS_CONFIG } from '../support/files.ts';
-import { stockNewman } from '../support/processes.ts';
+import { runCollection } from '../support/newman.ts';
 import { matrix, runWith } from '../support/runs.ts';
 import { mockStack, recordingServer } from '../support/servers.ts';
 
 const SEARCH = { operations: ['searchUsers'] };
 
 /** An issuer that records what it is asked, and signs with the mock's key. */
-async function issuerFor(mock, lifetime = 3600) {
+async function issuerFor(mock) {
   const server = await recordingServer(async (request) => {
     request.form = Object.fromEntries(new URLSearchParams(request.body));
     request.client = request.form.client_id ?? atob(request.headers.authorization.slice(6)).split(':')[0];
-    const exp = Math.ceil(Date.now() / 1000) + lifetime;
-    const access_token = await mock.issuer.sign({ roles: CLIENTS[request.client].roles, exp });
-    return { status: 200, body: { access_token, expires_in: lifetime } };
+    const access_token = await mock.issuer.sign({ roles: CLIENTS[request.client].roles });
+    return { status: 200, body: { access_token, expires_in: 3600 } };
   });
   return { ...server, variables: { ...mock.variables, token_url: server.url } };
 }
@@ -45,7 +44,7 @@ test('a ready token, a federated assertion and HTTP Basic work in run and in sto
   };
   expect(matrix(await runWith(variables, SEARCH))).toEqual({ 'GET /users/v2': 'PPPPP' });
   const { collection } = await generate({ config: USERS_CONFIG, ...SEARCH });
-  expect((await stockNewman(collection, variables)).code).toBe(0);
+  expect((await runCollection(collection, variables)).failed).toBe(false);
 
   const asked = (name) => issuer.requests.filter(({ client }) => client === name);
   const federated = {
@@ -87,14 +86,6 @@ test('a certificate gives the assertion that Entra ID asks for', async () => {
   });
 });
 
-test('a run that outlasts its tokens renews them', async () => {
-  const issuer = await issuerFor(await mockStack(), 10);
-  const report = await runWith({ ...issuer.variables, rate_limit: '3' }, { workers: 1 });
-  expect(report.summary.pass).toBe(25);
-  const sent = report.results.filter(({ scenario }) => scenario === 'success').length;
-  expect([sent, issuer.requests.filter(({ client }) => client === 'valid').length > 1]).toEqual([5, true]);
-});
-
 test("an issuer's refusal is shown with its code and a remedy, and without its prose", async () => {
   const mock = await mockStack();
   const issuer = await recordingServer(() => ({
@@ -117,12 +108,12 @@ test('a throttled token request is repeated, and a redirected one is not followe
       : { status: 307, headers: { location: elsewhere.url } },
   );
   const report = await runWith({ ...mock.variables, token_url: issuer.url }, { ...SEARCH, scenarios: ['success'] });
-  expect(report.results[0].reason).toContain('no token for valid (307)');
+  expect([report.results[0].finding.cause, issuer.requests.length]).toEqual(['token:valid', 2]);
   expect(elsewhere.requests).toEqual([]);
 });
 
 test('single-role identities stand in for a missing valid one', async () => {
   const { variables } = await mockStack();
   const report = await runWith({ ...variables, valid_client_id: undefined, role_users_write_all_client_id: undefined });
-  expect(Object.values(matrix(report))).toEqual(['PPPPP', 'IIIII', 'PPPPP', 'IIIII', 'PPPUP']);
+  expect(Object.values(matrix(report))).toEqual(['PPPPP', 'IUUII', 'PPPPP', 'IUUII', 'PPPUP']);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadScope } from '../../src/run/scope.ts';
 import { runWarnings } from '../../src/run/warnings.ts';
-import { USERS_CONFIG } from '../support/files.ts';
+import { USERS_CONFIG, usersConfig } from '../support/files.ts';
 
 test.each([
   ['allow_http', false],
@@ -13,8 +13,19 @@ test.each([
   ['allow_https', true],
   ['outsider_tokn', true],
   ['valid_tenant', true],
+  ['valid_usernme', true],
+  ['outsider_token_url', false],
 ])('the variable %s gets a warning: %s', async (name, warns) => {
   const options = { config: USERS_CONFIG, env: { name: 'test', values: { [name]: 'true' } } };
   const { plan, environment } = await loadScope(options);
   expect(runWarnings(plan, environment, options)).toEqual(warns ? [expect.stringContaining(name)] : []);
+});
+
+test('a waiver that has expired gets a warning', async () => {
+  const options = {
+    config: usersConfig({ waivers: [{ reason: 'Known.', until: '2020-01-01' }] }),
+    env: { name: 'test', values: {} },
+  };
+  const { plan, environment } = await loadScope(options);
+  expect(runWarnings(plan, environment, options)).toEqual([expect.stringContaining('2020-01-01')]);
 });

@@ -40,34 +40,12 @@ export function gatefive(args, options) {
 }
 
 /** Runs stock Newman's own command line, as the docs tell a pentester to. */
-export function stockNewman(collection, variables, args = []) {
+export function stockNewman(collection, variables, args = [], env = {}) {
   const cwd = folderWith({ 'collection.json': collection, 'environment.json': environmentOf(variables) });
-  const command = ['run', 'collection.json', '-e', 'environment.json', '--ignore-redirects', '--color', 'off', ...args];
-  return start('node_modules/newman/bin/newman.js', command, { cwd }).ended;
+  const command = ['run', 'collection.json', '-e', 'environment.json', '--color', 'off', ...args];
+  return start('node_modules/newman/bin/newman.js', command, { cwd, env }).ended;
 }
 
 export function varFlags(variables) {
   return Object.entries(variables).flatMap(([name, value]) => ['--var', `${name}=${value}`]);
-}
-
-/** Stock Newman's verdicts, in the collection's order, as `{ scenario, verdict, text }`. */
-export async function stockVerdicts(collection, variables, more = {}) {
-  const { default: newman } = await import('newman');
-  const results = [];
-  const options = {
-    collection,
-    environment: environmentOf(variables),
-    ignoreRedirects: true,
-    timeoutRequest: 20_000,
-    ...more,
-  };
-  await new Promise((resolve, reject) => {
-    newman
-      .run(options, (error) => (error ? reject(error) : resolve()))
-      .on('assertion', (error, { assertion, skipped }) => {
-        const verdict = skipped ? 'skipped' : (error?.name.toLowerCase() ?? 'pass');
-        results.push({ scenario: assertion.split(': ')[0], verdict, text: error?.message ?? assertion });
-      });
-  });
-  return results;
 }

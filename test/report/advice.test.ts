@@ -12,6 +12,9 @@ import { HOSTILE, manyRows, sample, written } from './sample.ts';
 const PUBLIC = { kind: 'access', access: 'public' };
 const expecting = (status) => ({ kind: 'expect', scenario: 'invalid-key', status });
 const needing = (...names) => ({ kind: 'parameter', names });
+const owning = (key) => ({ kind: 'ownership', key });
+const WAIVER = { kind: 'waiver' };
+const LOGIN = { request: 'POST /login', body: { email: '{{username}}', password: '{{password}}' } };
 const setting = (path, value) => ({ kind: 'setting', path, value });
 
 /** A report from each operation's fixes, one a check from invalid-key on. With none, invalid-key passes with 403. */
@@ -66,6 +69,20 @@ test.each([
     },
     { gateway: { vendor: 'aws', message: 'No' }, backend: { rewrite: { '/a': '/', '/b': '' } } },
   ],
+  [
+    'settings that are nested',
+    {
+      'GET /a': [setting([], { token: { cookie: 'sid' }, login: LOGIN })],
+      'GET /b': [setting(['token'], { cookie: 'sid' })],
+    },
+    { token: { cookie: 'sid' }, login: LOGIN },
+  ],
+  [
+    'writes that may be open to all, which only a waiver suits',
+    { 'POST /logout': [WAIVER, WAIVER], 'POST /me/ping': [WAIVER], 'GET /a': [] },
+    { waivers: [{ operations: ['POST /logout', 'POST /me/ping'], reason: expect.any(String) }] },
+  ],
+  ['ownership, which is not chosen for the user', { 'GET /a': [owning('* /a/**')] }, { operations: null }],
   ['parameters, which stay unset until they are filled in', { 'GET /a': [needing('id')] }, { parameters: null }],
 ])('%s', async (_, fixes, config) => {
   const block = configBlock(withFixes(fixes));
@@ -117,6 +134,21 @@ test('a name that several resources use is offered for each, and the lines work 
     },
   });
   expect(block).toMatch(/teams.*# 2 operations\n.*hooks.*# 1 operation/);
+});
+
+test('each resource gets one ownership line, which works once it is chosen, also beside a line of the same key', async () => {
+  const block = configBlock(
+    withFixes({
+      'GET /notes': [owning('* /notes/**')],
+      'GET /notes/{id}': [owning('* /notes/**')],
+      'GET /report': [owning('GET /report'), expecting(400)],
+    }),
+  );
+  const chosen = block.replace(/# (.*ownership: ).*<owned \| tenant \| shared>"?/g, '$1tenant');
+  const { operations } = await loadConfig(`${folderWith({ 'a.yaml': chosen })}/a.yaml`);
+  const settingsOf = (name) => Object.entries(operations).flatMap(([key, own]) => (globMatcher(key)(name) ? own : []));
+  expect(settingsOf('GET /notes/{id}')).toEqual([{ ownership: 'tenant' }]);
+  expect(settingsOf('GET /report')).toEqual([{ expect: { 'invalid-key': 400 } }, { ownership: 'tenant' }]);
 });
 
 test('there is no block without a fix, or for known results', () => {

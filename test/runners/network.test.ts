@@ -48,8 +48,8 @@ describe.each(RUNNERS)('with the %s runner', (runner) => {
     ];
     expect((await gatefive(args, { env })).code).toBe(0);
     const count = (name) => proxy.seen.filter((line) => line.includes(variables[name])).length;
-    // At the gateway: the list, a read of its id, four scenarios and three controls. At the backend: one scenario and three.
-    expect(['token_url', 'base_url', 'backend_url'].map(count)).toEqual([3, 9, 4]);
+    // At the gateway: the list, a read of its id, four scenarios and three controls. At the backend: one scenario and five.
+    expect(['token_url', 'base_url', 'backend_url'].map(count)).toEqual([3, 9, 6]);
   });
 
   test('TLS goes through the proxy too, with its client certificates', async () => {
@@ -164,7 +164,10 @@ describe.each(RUNNERS)('with the %s runner', (runner) => {
     const times = [];
     const api = await recordingServer(() => times.push(Date.now()) && { status: 401 });
     const { variables } = await mockStack();
-    await runWith({ ...variables, base_url: api.url, backend_url: api.url, rate_limit: '10' }, { workers: 5, runner });
+    await runWith(
+      { ...variables, base_url: api.url, backend_url: api.url, rate_limit: '10' },
+      { workers: 5, runner, scenarios: ['invalid-key', 'success'] },
+    );
     // A slow machine only lengthens the span. A second is allowed for a late first request.
     expect(times.length).toBeGreaterThan(25);
     expect(times.at(-1) - times[0]).toBeGreaterThan((times.length - 11) * 100);

@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import Provider from 'oidc-provider';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { generate } from '../../src/index.ts';
 import {
   AUDIENCE,
@@ -19,8 +19,10 @@ import { listener } from '../../src/mock/http.ts';
 import { seedUsers } from '../../src/mock/users.ts';
 import { folderWith, USERS_CONFIG } from '../support/files.ts';
 import { stockNewman } from '../support/processes.ts';
-import { matrix, runWith } from '../support/runs.ts';
+import { matrix, RUNNERS, runWith } from '../support/runs.ts';
 import { listening } from '../support/servers.ts';
+import { refuse, startHaproxy } from './stacks/haproxy.ts';
+import { freePorts, startServer, urlOf } from './stacks/processes.ts';
 
 // A gateway and an issuer that we did not write, before the users backend.
 
@@ -56,9 +58,7 @@ async function startIssuer() {
   return url;
 }
 
-function haproxyConfig({ port, backendPort, keyFile, without }) {
-  const refuse = (message) =>
-    `http-request return status 401 content-type application/json string '{"message":"${message}"}'`;
+function gatewayRules(keyFile, without) {
   const badToken = refuse('Unauthorized. Access token is missing or invalid.');
   const checks = {
     key: `${refuse('Wrong key.')} unless { req.hdr(apim-subscription-key) -m str ${SUBSCRIPTION_KEY} }`,
@@ -67,24 +67,13 @@ function haproxyConfig({ port, backendPort, keyFile, without }) {
     audience: `${badToken} unless { http_auth_bearer,jwt_payload_query('$.aud') -m str ${AUDIENCE} }`,
     role: `${badToken} unless { http_auth_bearer,jwt_payload_query('$.roles[0]') -m str ${[...USERS_ROLES, PENTEST].join(' ')} }`,
   };
-  return `global
-  maxconn 100
-defaults
-  mode http
-  timeout connect 30s
-  timeout client 30s
-  timeout server 30s
-listen gateway
-  bind 127.0.0.1:${port}
-  http-request set-var(txn.now) date()
-  ${Object.entries(checks)
-    .flatMap(([name, rule]) => (name === without ? [] : rule))
-    .join('\n  ')}
-  http-request set-path /v2/search-users if METH_GET { path /users/v2 }
-  http-request replace-path ^/users/v2(.*) /v2/users\\1
-  http-request set-header functions-key ${BACKEND_KEY}
-  server users 127.0.0.1:${backendPort}
-`;
+  return [
+    'http-request set-var(txn.now) date()',
+    ...Object.entries(checks).flatMap(([name, rule]) => (name === without ? [] : rule)),
+    'http-request set-path /v2/search-users if METH_GET { path /users/v2 }',
+    'http-request replace-path ^/users/v2(.*) /v2/users\\1',
+    `http-request set-header functions-key ${BACKEND_KEY}`,
+  ];
 }
 
 async function startStack(without) {
@@ -93,19 +82,8 @@ async function startStack(without) {
   const backendPort = await listening(
     createServer(listener(createBackend({ issuer, users, credential: 'key', hasFault: () => false }))),
   );
-  const placeholder = createServer();
-  const port = await listening(placeholder);
-  await new Promise((closed) => placeholder.close(closed));
   const keyFile = join(folderWith({ 'key.pem': publicKey.export({ type: 'spki', format: 'pem' }) }), 'key.pem');
-  const cwd = folderWith({ 'haproxy.cfg': haproxyConfig({ port, backendPort, keyFile, without }) });
-  const haproxy = spawn('haproxy', ['-db', '-f', 'haproxy.cfg'], {
-    cwd,
-    stdio: 'inherit',
-    env: { PATH: `${process.env.PATH}:/usr/sbin` },
-  });
-  onTestFinished(() => void haproxy.kill());
-  const base_url = `http://127.0.0.1:${port}`;
-  await expect.poll(async () => (await fetch(base_url)).status, { timeout: 20_000 }).toBe(401);
+  const base_url = await startHaproxy(gatewayRules(keyFile, without), backendPort);
   const clients = IDENTITIES.flatMap((id) => [
     [`${id}_client_id`, id],
     [`${id}_client_secret`, secretOf(id)],
@@ -132,7 +110,7 @@ test.each([
 ])('HAProxy without the check %s gives %s for every operation', async (without, verdicts, newmanCode) => {
   const { variables, users } = await startStack(without);
   expect(Object.values(matrix(await runWith(variables)))).toEqual(Array(5).fill(verdicts));
-  const { collection } = await generate({ config: USERS_CONFIG });
+  const { collection } = await generate({ config: USERS_CONFIG, operations: ['searchUsers', 'deleteUser'] });
   expect((await stockNewman(collection, variables)).code).toBe(newmanCode);
   expect(users).toEqual(seedUsers());
 });
@@ -144,4 +122,34 @@ test.each([
   const scenarios = ['success', 'missing-key', 'missing-token', 'wrong-scheme', 'unsigned-token', 'forged-token'];
   const report = await runWith((await startStack(without)).variables, { operations: ['searchUsers'], scenarios });
   expect(matrix(report)).toEqual({ 'GET /users/v2': verdicts });
+});
+
+// HAProxy matches the path as it was written, and FastAPI's router takes it decoded.
+test.each([
+  ['guards a prefix', 'if { path_beg /internal/ } !signed_in', 'fail'],
+  ['guards all that it does not open', 'if !{ path /openapi.json } !signed_in', 'pass'],
+])('path-spelling on a rule that %s', async (_, condition, verdict) => {
+  const [backendPort] = await freePorts(1);
+  await startServer('uvicorn', ['ledger:app', '--host', '127.0.0.1', '--port', `${backendPort}`], backendPort, {
+    cwd: fileURLToPath(new URL('stacks', import.meta.url)),
+    env: { PYTHONDONTWRITEBYTECODE: '1' },
+  });
+  const rules = ['acl signed_in http_auth_bearer -m str the-token', `${refuse('Sign in first.')} ${condition}`];
+  const base_url = await startHaproxy(rules, backendPort);
+  const config = { description: `${base_url}/openapi.json`, gateway: { key: 'none' } };
+  const options = {
+    config: join(folderWith({ 'config.yaml': config }), 'config.yaml'),
+    scenarios: ['success', 'missing-token', 'path-spelling'],
+  };
+  const variables = { base_url, backend_url: urlOf(backendPort), valid_token: 'the-token' };
+  for (const runner of RUNNERS) {
+    const { results } = await runWith(variables, { ...options, runner });
+    expect(results.map((result) => result.verdict)).toEqual(['pass', 'pass', verdict]);
+    if (verdict === 'fail')
+      expect(results[2]).toMatchObject({
+        finding: { cause: 'path-spelling' },
+        curl: expect.stringContaining('/%69nternal/export'),
+      });
+  }
+  expect((await stockNewman((await generate(options)).collection, variables)).code).toBe(verdict === 'fail' ? 1 : 0);
 });

@@ -19,7 +19,7 @@ export const SOURCE_FLAGS = {
 export const PLAN_FLAGS = {
   ...SOURCE_FLAGS,
   extended: toggle('add the extended scenarios'),
-  operation: repeatable('only operations that match this glob; !glob excludes'),
+  operation: repeatable('only operations whose name or operationId matches this glob; !glob excludes'),
   tag: repeatable('only operations whose tag matches this glob; !glob excludes'),
   scenario: repeatable('only scenarios that match this glob; !glob excludes'),
 };

@@ -10,7 +10,15 @@ import { runCommandLine } from './parse.ts';
 import { reportCommand } from './report.ts';
 import { runCommand } from './run.ts';
 
-const COMMANDS = [initCommand, generateCommand, runCommand, reportCommand, lintCommand, mockCommand, demoCommand];
+export const COMMANDS = [
+  initCommand,
+  generateCommand,
+  runCommand,
+  reportCommand,
+  lintCommand,
+  mockCommand,
+  demoCommand,
+];
 
 /** Does what the words ask, and sets the exit code. It throws only for a bug. */
 export async function runProgram(words: string[]): Promise<void> {

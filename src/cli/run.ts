@@ -15,7 +15,7 @@ const FLAGS = {
   'dry-run': toggle('list the requests, and send nothing'),
   workers: number('how many operations run side by side (default: 4)'),
   shard: text('run one of n parts, as i/n'),
-  proxy: text('send every request through the HTTP proxy at this URL'),
+  proxy: text('send every request through the HTTP proxy at this URL (default: HTTP_PROXY, HTTPS_PROXY)'),
   'ca-file': text('trust the certificate authorities in this PEM file too'),
   insecure: toggle('accept any server certificate'),
   timeout: number('the seconds that a request may take (default: 20)'),

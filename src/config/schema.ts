@@ -21,7 +21,9 @@ const resource = z.strictObject({
 const parameters = z.record(name, z.unknown());
 
 const operation = z.strictObject({
-  backendPath: path.optional().describe('The path at the backend. It may use {parameter} names and have a query.'),
+  backendPath: path
+    .optional()
+    .describe('The path at the backend. It may have a query, and {name} stands for a path or query parameter.'),
   roles: names.optional().describe('The roles that may call the operation.'),
   access: z
     .enum(['roles', 'signed-in', 'key-only', 'public'])
@@ -34,8 +36,8 @@ const operation = z.strictObject({
   send: z
     .enum(['refusals'])
     .optional()
-    .describe('For a write with no harmless form: send its refusals. They change data only if a check is broken.'),
-  parameters: parameters.optional().describe('Values by parameter name. {{variables}} work.'),
+    .describe('For a write with no harmless form: send only its refusals. They change data if a check is broken.'),
+  parameters: parameters.optional().describe('Values by parameter name. {{variables}} work, and null leaves one out.'),
   body: z.unknown().optional().describe('Laid over the generated body. {{variables}} work.'),
   expect: expect.optional(),
   changesNothing: z.boolean().optional().describe('true for a POST that only reads; false for a GET that writes.'),
@@ -51,7 +53,11 @@ const waiver = z.strictObject({
   scenarios: names.optional().describe('Globs on the scenario id. Default: all.'),
   environments: names.optional().describe("Globs on the environment's name. Default: all."),
   until: z.iso.date('must be a date, such as 2027-03-31').optional().describe('The last day (UTC) on which it holds.'),
-  reason: z.string('a waiver needs a reason').trim().min(1, 'a waiver needs a reason'),
+  reason: z
+    .string('a waiver needs a reason')
+    .trim()
+    .min(1, 'a waiver needs a reason')
+    .describe('Required. Every report shows it.'),
 });
 
 const request = z.string().regex(/^[A-Za-z]+ +\/\S*$/, 'must be a method and a path, such as GET /debug/config');
@@ -70,7 +76,9 @@ const login = z.strictObject({
   body: z
     .unknown()
     .optional()
-    .describe('What it sends. {{username}} and {{password}} stand for those of the identity.'),
+    .describe(
+      'What it sends. {{username}} and {{password}} stand for those of the identity. Default: those two fields.',
+    ),
   token: name
     .optional()
     .describe("The answer's field that holds the token. Default: the cookie that token.cookie names."),
@@ -113,11 +121,13 @@ const lint = z.strictObject({
 
 export const configSchema = z.strictObject({
   description: name.optional().describe('The OpenAPI description: a path relative to this file, or a URL.'),
-  name: name.optional().describe("Names the collection's file. Default: from the API's title."),
-  extended: z.boolean().optional().describe('Add the extended scenarios.'),
+  name: name.optional().describe("Names the collection's file and the reports' folder. Default: from the API's title."),
+  extended: z.boolean().optional().describe('true adds the extended scenarios.'),
   require: names
     .optional()
-    .describe('Globs of scenarios. A skip of one that the config does not excuse is inconclusive.'),
+    .describe(
+      'Globs of scenarios that must be judged. They run, and a skip that the config does not excuse is inconclusive.',
+    ),
   token: token.optional().describe('Where a request carries its token.'),
   login: login.optional().describe('How an identity with a username and a password, and no client_id, signs in.'),
   gateway: z
@@ -127,30 +137,49 @@ export const configSchema = z.strictObject({
         .enum(['apim', 'aws', 'kong', 'apigee', 'envoy', 'tyk'])
         .optional()
         .describe("The gateway's product. Its statuses are expected, and its own answers are recognised."),
-      keyHeader: headerName.optional().describe("The subscription key's header."),
+      keyHeader: headerName
+        .optional()
+        .describe("The subscription key's header. Default: the description's API key, or the usual headers."),
       keyQuery: name.optional().describe('Send the subscription key in this query parameter instead.'),
-      message: name.optional().describe('The message with which the gateway refuses a token.'),
+      message: name
+        .optional()
+        .describe("Text in the body with which the gateway refuses a token. A token's refusal without it fails."),
       identityHeaders: z
         .array(headerName)
         .optional()
         .describe('More headers in which claimed-identity names the owner.'),
     })
-    .optional(),
+    .optional()
+    .describe('The gateway and its subscription key.'),
   backend: z
     .strictObject({
-      keyHeader: headerName.optional().describe("The backend key's header."),
+      keyHeader: headerName
+        .optional()
+        .describe("The backend key's header. Default: both functions-key and x-functions-key."),
       keyQuery: name.optional().describe('Send the backend key in this query parameter instead.'),
-      rewrite: z.record(path, z.string()).optional().describe('Public path prefix: prefix at the backend.'),
+      rewrite: z
+        .record(path, z.string())
+        .optional()
+        .describe(
+          'Maps a prefix of the public path to the prefix at the backend. The longest prefix of whole segments wins.',
+        ),
     })
-    .optional(),
+    .optional()
+    .describe('How the backend is called directly.'),
   roles: z
     .strictObject({
-      accepted: names.optional().describe('The roles that give access. Not the pentest role.'),
-      pentest: name.optional().describe('Default: any role that ends in .Pentest.'),
+      accepted: names.optional().describe('The roles that give access, without the pentest role.'),
+      pentest: name
+        .optional()
+        .describe(
+          'The role that passes the gateway, and that the backend refuses. Default: any role that ends in .Pentest.',
+        ),
       claim: z
         .union([name, names.min(1)], 'must be a claim or a list of claims')
         .optional()
-        .describe("Where a token holds its roles: a claim's name or a dotted path. Default: the usual claims."),
+        .describe(
+          "Where a token holds its roles: a claim's name, a dotted path, or a list of them. Default: the usual claims.",
+        ),
       names: z
         .record(name, name)
         .optional()
@@ -158,11 +187,14 @@ export const configSchema = z.strictObject({
       byMethod: z
         .record(z.string().regex(/^[A-Za-z]+$/, 'not an HTTP method'), names)
         .optional()
-        .describe('The roles of operations that list none, by HTTP method.'),
+        .describe("By HTTP method: the roles of its operations. They beat the description's."),
     })
-    .optional(),
+    .optional()
+    .describe('The roles that tokens hold.'),
   expect: expect.optional(),
-  parameters: parameters.optional().describe('Values for every operation that has a parameter of that name.'),
+  parameters: parameters
+    .optional()
+    .describe('Values for every operation that has a parameter of that name. null leaves one out.'),
   operations: z
     .record(name, operation)
     .optional()
@@ -173,7 +205,7 @@ export const configSchema = z.strictObject({
     .describe('Your own checks, by name. Each runs as the scenario check:<name>.'),
   waivers: z.array(waiver).optional().describe('Checks that are not sent, and are reported as skipped.'),
   baseline: name.optional().describe('The file of known failures, relative to this file.'),
-  lint: lint.optional(),
+  lint: lint.optional().describe('How gatefive lint applies the design rules.'),
   apis: names
     .min(1, 'must list at least one glob')
     .optional()

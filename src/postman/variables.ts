@@ -12,7 +12,7 @@ export interface Variable {
   off?: true;
 }
 
-const COMMON: Variable[] = [
+export const COMMON_VARIABLES: Variable[] = [
   { name: 'base_url', meaning: "The gateway's address." },
   { name: 'base_path', meaning: "Optional. Replaces the path of the description's server; may be empty.", off: true },
   { name: 'backend_url', meaning: "The backend's own address." },
@@ -71,7 +71,7 @@ export function variablesOf(plan: Plan): Variable[] {
     ...signIn(identity),
     { name: `${identity}_token`, meaning: 'Or a ready token in their place.', secret: true },
   ]);
-  const listed = [...COMMON, ...identities];
+  const listed = [...COMMON_VARIABLES, ...identities];
   const own = configVariables(plan.config).filter((name) => !listed.some((variable) => variable.name === name));
   return [...listed, ...own.map((name) => ({ name, meaning: 'Used by the config.' }))];
 }

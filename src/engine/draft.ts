@@ -136,6 +136,8 @@ export interface Call {
   draft: Draft;
   request: OutgoingRequest;
   answer: Answer;
+  /** When it was answered. */
+  at: number;
   /** The unique tag that its values carry. */
   tag: string;
   /** Why it was made. A call for test data has no purpose, and stands in no report. */

@@ -193,6 +193,8 @@ export interface Write {
   body?: string;
   /** In place of `body`, for a JSON object or a list of one. */
   fields?: JsonFields;
+  /** The one field of the body in which `fields` stand. */
+  wrapper?: string;
   /** The optional fields, which are left out until the backend asks for them. */
   extras?: JsonFields;
   /** In place of `extras`, for a `body`: the same with more and more of them. */

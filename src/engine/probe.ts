@@ -90,7 +90,7 @@ export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, ta
     if (rule) notSent(rule.name, rule.because, 'See the manual on safety.');
     const repeatable = !endpoint.write || draft.body === 'unparsable';
     const answer = await send(host, request, { repeatable, isChecksOwn: purpose === OWN_REQUEST });
-    return { draft, request, answer: withOutcome(answer), tag, purpose };
+    return { draft, request, answer: withOutcome(answer), at: host.now(), tag, purpose };
   };
   const identity = await identityFor(probe, caller, endpoint);
   let call = await sendAs(identity);

@@ -112,9 +112,7 @@ export const RULES: Rule[] = [
 /** The first rule that objects to a request, under any method that the backend may take it for. */
 export function objectionTo(outgoing: Outgoing): Rule | undefined {
   for (const write of writesIn(outgoing)) {
-    const targets = idsOf(outgoing.draft).filter(
-      ({ slot }) => !slot.part || (slot.part === 'reference' && write.effect === 'action'),
-    );
+    const targets = idsOf(outgoing.draft).filter(({ slot }) => !slot.part);
     const reading = { ...outgoing, write, targets };
     const rule = RULES.find(({ objects }) => objects(reading));
     if (rule) return rule;

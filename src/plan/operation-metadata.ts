@@ -95,7 +95,7 @@ function ofWrite(
   const isOwnable = (kind ? creates : last)?.remove !== undefined && (subject?.read ?? subject?.list) !== undefined;
   const reader = shape.endsWith('}') && last?.read ? undefined : kinds.readAt(shape);
   const read = subject?.read?.operation;
-  const owners = kind && isOwnable && write?.fields && needs.has('owners') ? ownerFieldsOf(api, operation, read) : [];
+  const owners = made && isOwnable && write?.fields && needs.has('owners') ? ownerFieldsOf(api, operation, read) : [];
   return {
     write: write && kind ? { ...write, effect: 'create' } : write,
     slots: some([...slots, ...owners.filter(({ name }) => !slots.some((slot) => slot.name === name))]),

@@ -1,12 +1,10 @@
-import type { Api } from '../description/api.ts';
+import type { Api, Media } from '../description/api.ts';
 import { asText, isObject, type Json, type JsonObject } from '../text/json.ts';
-import type { Body } from './body.ts';
 import { isIdLike } from './names.ts';
 import { isCheckedFormat } from './schema/formats.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
   isReadOnly,
-  itemShape,
   keyword,
   likelyShape,
   propertiesOf,
@@ -17,21 +15,23 @@ import {
   unlessBroken,
 } from './schema/shape.ts';
 import { syntaxOf } from './wire/media.ts';
+import type { WrittenRecord } from './written-record.ts';
 
 const WRONG_TEXT = 'invalid on purpose';
 const WRONG_OBJECT = { gatefive: WRONG_TEXT };
 const MOST_FIELDS = 8;
 
 /**
- * One field that breaks the schema when it is laid over a valid body, or over the first entry of a list. Its value is
+ * One field that breaks the schema when it is laid over a valid record. Its value is
  * undefined where it is to be left out. Undefined if the schema allows too much.
  */
-export function brokenFields(api: Api, body: Body): JsonObject | undefined {
-  const syntax = syntaxOf(body.media.mediaType);
-  const isList = Array.isArray(body.value);
-  const valid = Array.isArray(body.value) ? body.value[0] : body.value;
+export function brokenFields(
+  api: Api,
+  media: Media,
+  { shape: declared, value: valid }: WrittenRecord,
+): JsonObject | undefined {
+  const syntax = syntaxOf(media.mediaType);
   if (syntax === 'text' || syntax === 'lines' || !isObject(valid)) return undefined;
-  const declared = isList ? itemShape(api, likelyShape(api, body.shape)) : body.shape;
   const shape = shapeOfValue(api, declared, valid);
   const own = (name: string): Shape | undefined =>
     unlessBroken(() => likelyShape(api, propertyShape(api, shape, name)));

@@ -1,5 +1,5 @@
 import type { Field, JsonFields, Write } from '../engine/metadata.ts';
-import { asArray, isObject, type Json, type JsonObject } from '../text/json.ts';
+import { asArray, asObject, isObject, type Json, type JsonObject } from '../text/json.ts';
 import { distinct, some } from '../text/lists.ts';
 import type { Body } from './body.ts';
 import { isExclusive, STATE } from './field-kinds.ts';
@@ -13,7 +13,6 @@ import { sampleOf } from './schema/sample.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
   isReadOnly,
-  itemShape,
   keyword,
   likelyShape,
   propertiesOf,
@@ -25,12 +24,23 @@ import { holdsVariable, restoreVariables } from './variables.ts';
 import { encodeBody } from './wire/body.ts';
 import { syntaxOf } from './wire/media.ts';
 import { jsonText } from './wire/text.ts';
+import { type WrittenRecord, writtenRecord } from './written-record.ts';
 
 // The request of a real write to the run's own records: the least that its schema allows, and what to add if that is rejected.
 
 export type OwnRequest = Pick<
   Write,
-  'query' | 'headers' | 'body' | 'fields' | 'extras' | 'fullerBodies' | 'tagged' | 'altered' | 'choices' | 'invalid'
+  | 'query'
+  | 'headers'
+  | 'body'
+  | 'fields'
+  | 'wrapper'
+  | 'extras'
+  | 'fullerBodies'
+  | 'tagged'
+  | 'altered'
+  | 'choices'
+  | 'invalid'
 >;
 
 export interface Described {
@@ -48,12 +58,14 @@ const MOST_OPTIONAL = 20;
 export function ownRequest(call: Call, described: Described, needs: Needs): { own: OwnRequest; slots: OtherSlot[] } {
   const { path, chosen, body, given, encode } = described;
   const values = new OwnValues(call, path);
-  const own: OwnRequest = body ? ownBody(values, body, given, needs) : {};
+  const record = body && writtenRecord(call.api, call.operation, body, given);
+  const own: OwnRequest = body && record ? ownBody(values, body, record, needs) : {};
   const parameters = ownParameters(values, chosen);
   const usual = chosen.filter(({ disabled }) => !disabled);
   if (parameters.length !== usual.length || parameters.some((entry, index) => entry !== usual[index]))
     Object.assign(own, encode(parameters));
-  const optional = needs.has('owners') && body && own.fields ? optionalSlots(values, body, own.fields) : [];
+  const takesMore = own.fields !== undefined || (body && syntaxOf(body.media.mediaType) === 'form');
+  const optional = needs.has('owners') && record && takesMore ? optionalSlots(values, record) : [];
   return {
     own: { ...own, tagged: some(distinct(values.tagged)), altered: some(distinct(values.altered)) },
     slots: [...values.slots, ...optional],
@@ -84,51 +96,42 @@ function ownParameters(values: OwnValues, chosen: Chosen[]): Chosen[] {
   });
 }
 
-function ownBody(values: OwnValues, body: Body, given: Json | undefined, needs: Needs): OwnRequest {
+function ownBody(values: OwnValues, { media }: Body, record: WrittenRecord, needs: Needs): OwnRequest {
   const { api } = values.call;
+  const { shape, value, given, wrapper, placed } = record;
   const root: Entry = {
     in: 'body',
-    name: 'ids',
-    shape: body.shape,
-    value: body.value,
+    name: Array.isArray(value) ? 'ids' : 'data',
+    shape,
+    value,
     given,
     isRecord: true,
     depth: 0,
   };
-  if (!isObject(body.value) && !Array.isArray(body.value)) root.name = 'data';
-  // Of a list, the first entry is the record.
-  const isList = Array.isArray(body.value);
-  const [first] = Array.isArray(body.value) ? body.value : [body.value];
-  const entry = isList ? { ...root, shape: itemShape(api, likelyShape(api, body.shape)) } : root;
-  const whole = isObject(first) ? withOptional(values, entry, first) : first;
-  const sent = values.valueOf({
-    ...root,
-    value: isObject(whole) ? (isList ? asArray(body.value).with(0, whole) : whole) : body.value,
-  });
-  const [least] = isList ? asArray(sent) : [sent];
-  const broken = needs.has('invalid-body') ? brokenFields(api, body) : undefined;
-  if (!isObject(least) || !isObject(whole)) return { body: encodeBody(api, body.media, sent) };
+  const textOf = (one: Json): string => encodeBody(api, media, placed(one));
+  // The `id` of an entry of a list names a record that a bulk write changes.
+  if (Array.isArray(placed(null))) root.inList = true;
+  const whole = isObject(value) ? withOptional(values, root, value) : value;
+  const least = values.valueOf({ ...root, value: whole });
+  if (!isObject(least) || !isObject(whole)) return { body: textOf(least) };
+  const broken = needs.has('invalid-body') ? brokenFields(api, media, record) : undefined;
+  const extras = extrasOf(values, root, whole, least);
 
-  if (syntaxOf(body.media.mediaType) !== 'json' || asArray(sent).length > 1) {
-    const textOf = (record: Json): string =>
-      encodeBody(api, body.media, isList ? asArray(sent).with(0, record) : record);
-    const all = Object.entries(extrasOf(values, entry, whole, least));
-    const plain = all.filter(([, value]) => !holdsVariable(jsonText(value)));
-    const fuller = [plain, all].map((more) => textOf({ ...Object.fromEntries(more), ...least }));
-    const [text = '', ...fullerBodies] = distinct([textOf(least), ...fuller]);
-    return { body: text, fullerBodies: some(fullerBodies), invalid: broken && textOf(laidOver(least, broken)) };
+  if (syntaxOf(media.mediaType) !== 'json') {
+    const all = Object.entries(extras);
+    const plain = all.filter(([, one]) => !holdsVariable(jsonText(one)));
+    const [body, ...fuller] = distinct(
+      [[], plain, all].map((more) => textOf({ ...Object.fromEntries(more), ...least })),
+    );
+    return { body, fullerBodies: some(fuller), invalid: broken && textOf(laidOver(least, broken)) };
   }
-  const extras = extrasOf(values, entry, whole, least);
-  const choices = choicesOf(values, entry, whole, least);
+  const choices = choicesOf(values, root, whole, least);
   // An update with nothing in it may be rejected, and could not be read back.
-  const [one] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
-  const fields = one === undefined ? least : { [one]: extras[one] ?? whole[one] };
-  const overlay = Object.entries(broken ?? {}).map(([name, value]) => [
-    name,
-    value === undefined ? null : jsonText(value),
-  ]);
+  const [first] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
+  const overlay = Object.entries(broken ?? {}).map(([name, one]) => [name, one === undefined ? null : jsonText(one)]);
   return {
-    fields: asFields(fields),
+    fields: asFields(first === undefined ? least : { [first]: extras[first] ?? whole[first] }),
+    wrapper,
     extras: Object.keys(extras).length > 0 ? asFields(extras) : undefined,
     choices: Object.keys(choices).length > 0 ? choices : undefined,
     invalid: broken && Object.fromEntries(overlay),
@@ -227,13 +230,15 @@ function choicesOf(
 }
 
 /** The ids that the body may hold and does not need: its optional references, and the fields that say whose a record is. */
-function optionalSlots({ call }: OwnValues, body: Body, fields: JsonFields): OtherSlot[] {
+function optionalSlots(values: OwnValues, record: WrittenRecord): OtherSlot[] {
+  const { call, slots } = values;
   const { api } = call;
-  const shape = Array.isArray(body.value)
-    ? likelyShape(api, itemShape(api, likelyShape(api, body.shape)))
-    : shapeOfValue(api, body.shape, body.value);
+  const shape = shapeOfValue(api, record.shape, record.value);
+  const isTaken = (name: string): boolean =>
+    name === 'id' || name in asObject(record.given) || slots.some((slot) => slot.name === name);
   return [...propertiesOf(shape).keys()].flatMap((name) => {
-    const property = name in fields || name === 'id' ? undefined : unlessBroken(() => propertyShape(api, shape, name));
+    const property =
+      isTaken(name) || values.isInPath(name) ? undefined : unlessBroken(() => propertyShape(api, shape, name));
     const value = property && unlessBroken(() => sampleOf(api, property, name).value);
     const slot =
       property &&

@@ -10,6 +10,7 @@ import { tagsOf } from './schema/branches.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import { isBinary, itemShape, keyword, likelyShape, limitsOf, propertyShape, requiredOf } from './schema/shape.ts';
 import { holdsVariable, shielded, unquoted } from './variables.ts';
+import { isWrapper } from './written-record.ts';
 
 // The values of a real write to the run's own records. An id becomes a slot for the engine to fill. Any other value
 // keeps the example's only where it evidently describes a record, and optional ones are left out.
@@ -65,9 +66,7 @@ export class OwnValues {
 
   /** Whether a record comes wrapped in this field, as in {"user": {...}}. */
   wraps({ name, value, isRecord }: Entry): boolean {
-    const isWrapper =
-      /^(data|attributes|properties|profile|metadata)$/.test(name) || this.#ownName(`${name} id`) === 'id';
-    return isRecord && isObject(value) && isWrapper;
+    return isRecord && isObject(value) && isWrapper(this.call.operation, name);
   }
 
   /** An object's fields, as those that must be sent and the rest. */
@@ -97,7 +96,7 @@ export class OwnValues {
         isBinary(entry.shape) ||
         // A flag that is set unless the request says otherwise must be switched off.
         isExclusive(name, keyword(likelyShape(api, entry.shape), 'default') ?? false) ||
-        (isRecord && (aimsWrite(this.call, name) || this.#pathIndexOf(name) >= 0)) ||
+        (isRecord && (aimsWrite(this.call, name) || this.isInPath(name))) ||
         // Where a schema requires nothing, only its example shows which records a write must refer to.
         (required.length === 0 && (this.#refers(entry) || !isRecord));
       fields[isNeeded ? 'needed' : 'optional'].push(entry);
@@ -195,6 +194,10 @@ export class OwnValues {
     if (fresh?.tagged) this.tagged.push(name);
     if (fresh && !((isName || isLabel) && fresh.tagged && !isIdLike(name))) this.altered.push(name);
     return fresh?.value ?? value;
+  }
+
+  isInPath(name: string): boolean {
+    return this.#pathIndexOf(name) >= 0;
   }
 
   /** A request may repeat an id of its path with the example's value, and some backends go by that. */

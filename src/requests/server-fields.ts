@@ -6,6 +6,7 @@ import { NAMING } from './field-kinds.ts';
 import { isIdLike, wordsOf } from './names.ts';
 import { referredCollection, slotOf } from './other-ids.ts';
 import type { OtherSlot } from './request.ts';
+import { sampleOf } from './schema/sample.ts';
 import { satisfies } from './schema/satisfies.ts';
 import {
   examplesOf,
@@ -22,6 +23,7 @@ import {
 import { stringsFor } from './schema/strings.ts';
 import { syntaxOf } from './wire/media.ts';
 import { jsonText } from './wire/text.ts';
+import { writtenRecord } from './written-record.ts';
 
 /** A value in one of these could point at another record, hand the record to someone else, or make it unreachable. */
 const POINTS_ELSEWHERE =
@@ -38,7 +40,13 @@ function unwritableFields(api: Api, operation: Operation, read: Operation | unde
   const media = operation.body?.content.find(
     ({ mediaType }) => syntaxOf(mediaType) === 'json' && !/json-patch/.test(mediaType),
   );
-  const sent = media && unlessBroken(() => likelyShape(api, shapeOf(api, media.schema)));
+  const sent = unlessBroken(() => {
+    const shape = media && shapeOf(api, media.schema);
+    return (
+      shape &&
+      likelyShape(api, writtenRecord(api, operation, { media, shape, value: sampleOf(api, shape).value }).shape)
+    );
+  });
   if (!sent || propertiesOf(sent).size === 0) return [];
   const holders = [sent, ...[operation, read].flatMap((one) => (one && returnedShape(api, one, sent)) ?? [])];
   const fields = new Map<string, Shape>();

@@ -1,7 +1,7 @@
 import { headerOf } from '../../result/headers.ts';
 import { isAlike, isRecognisable, showsData } from '../answers/comparison.ts';
-import { entriesOf, recordsIn, showsTag } from '../answers/ids.ts';
-import { isLetIn, isRedirect, isRefusal, isServed, isSuccess } from '../answers/status.ts';
+import { ANY_TAG, entriesOf, isUuid, recordsIn, showsTag } from '../answers/ids.ts';
+import { isLetIn, isNotFound, isRedirect, isRefusal, isServed, isSuccess, rejectsRequest } from '../answers/status.ts';
 import { layoutOf } from '../answers/wording.ts';
 import { atGateway, type Call, type Draft, isOnOwnRecords, NOBODY } from '../draft.ts';
 import { isConfigured } from '../identity/grants.ts';
@@ -128,18 +128,20 @@ function asCaller(name: string): string {
   return name === NOBODY ? 'with no token' : `as ${name}`;
 }
 
-/** The draft, if a read by the same detour shows the run's record there too. Else a harmless one. */
+/** The draft, unless the id of the run's record may name someone else's by that detour. It is then a harmless one. */
 async function stillOwn(probe: Probe, base: Draft, { change, name }: Detour): Promise<Draft> {
   const record = base.endpoint.write && !base.creates ? targetsOf({ draft: base }).at(-1) : undefined;
-  const reader = record?.resource.read;
-  if (!record) return base;
-  const shown =
-    reader &&
-    (await control(probe, 'check', `A read of the run's record ${name}`, () => ({
-      ...readDraft(reader, record.path, record),
-      ...change,
-    })));
-  return shown && probe.log.tags.some((tag) => showsTag(shown.answer.body, tag)) ? base : harmless(probe, base);
+  const id = record?.path.at(-1)?.value ?? '';
+  if (!record || isUuid(id) || ANY_TAG.test(id)) return base;
+  const reader = record.resource.read;
+  const read = await control(
+    probe,
+    'check',
+    `A read of the run's record ${name}`,
+    () => reader && { ...readDraft(reader, record.path, record), ...change },
+  );
+  const isOwn = read && probe.log.tags.some((tag) => showsTag(read.answer.body, tag));
+  return isOwn || (read && (isNotFound(read.answer) || isRedirect(read.answer))) ? base : harmless(probe, base);
 }
 
 /** Whether the caller got in. Undefined where nothing can tell. */
@@ -174,10 +176,11 @@ async function evidenceIn(
 /** A write that gets what the valid caller gets for the same, a 404 or a 400 too, may have got in or have missed the route. */
 async function mayHaveGotIn(probe: Probe, call: Call, valid: Call): Promise<boolean> {
   const { answer, draft } = call;
-  if (isRefusal(answer)) return !isOnOwnRecords(draft) && answer.status === 403 && getsSameForAbsent(probe, call);
-  if (isSuccess(answer)) return !(await isCatchAll(probe, call));
   const isUnlike = isOnOwnRecords(valid.draft) && !isOnOwnRecords(draft);
-  if (isUnlike && answer.status !== 404) return isLetIn(call, probe.operation);
+  if (answer.status === 401) return false;
+  if (answer.status === 403 && !isOnOwnRecords(draft) && (await getsSameForAbsent(probe, call))) return true;
+  if (isSuccess(answer)) return !(await isCatchAll(probe, call));
+  if (isUnlike && rejectsRequest(answer)) return true;
   const same = isUnlike ? await absent(probe, draft, 'valid') : valid;
   return same !== undefined && isAlike(answer, same.answer);
 }

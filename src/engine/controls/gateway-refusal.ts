@@ -135,6 +135,12 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
   const isAboutToken = draft.caller.credential === 'right';
   const { token } = known.gatewaySays;
   if (isAboutToken && token) {
+    if (
+      token.status === answer.status &&
+      layoutOf(token.body) !== layoutOf(answer.body) &&
+      layoutOf(answer.body).split(',').length > 2
+    )
+      return true;
     const differs =
       token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
     return differs && !(await areTwins(probe, call));

@@ -92,7 +92,7 @@ async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promis
     const valid = await validDirect(probe, draft);
     const hasRoute = valid
       ? isLetIn(valid, probe.operation) && !wentAstray(probe, valid)
-      : guessedNames(draft).length > 0;
+      : guessedNames({ ...draft, ids: [] }).length > 0;
     return hasRoute ? undefined : unknownRoute('backend');
   }
   if ((await direct(probe, draft))?.answer.status !== 403) return routeIsUnknown(probe, call, 'backend');

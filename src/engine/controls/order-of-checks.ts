@@ -23,12 +23,16 @@ export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): P
     (identity === 'pentest' || !mayCall(claims, { roles: api.roles, endpoint }));
 
   const list = parameters.find(({ part, resource }) => !part && resource)?.resource?.list ?? creates?.list;
-  const listed = await control(probe, 'check', "The resource's list, from the same caller", () =>
-    mustRefuse(list)
-      ? { ...readDraft(list, draft.path, { viewer: identity, valuesOf: draft.valuesOf }), standing: 'control' }
-      : undefined,
-  );
-  if (listed && isServed(listed.answer, {})) return true;
+  const isListServed = async (viewer: string): Promise<boolean> => {
+    const listed = await control(probe, 'check', `The resource's list, as ${viewer}`, () =>
+      mustRefuse(list)
+        ? { ...readDraft(list, draft.path, { viewer, valuesOf: draft.valuesOf }), standing: 'control' }
+        : undefined,
+    );
+    return listed !== undefined && isServed(listed.answer, {});
+  };
+  // A list that even a token with no role is served may be open by design.
+  if ((await isListServed(identity)) && !(await isListServed('no_role'))) return true;
 
   const isLookUp = answer.status === 404;
   const read = isLookUp && operation.write ? await readsAbsent(probe, draft) : undefined;

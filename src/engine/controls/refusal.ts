@@ -11,12 +11,12 @@ import {
   statesOutcome,
   wireStatus,
 } from '../answers/status.ts';
-import { type Answer, atGateway, type Call, type Caller, type Draft, isOnOwnRecords, VALID } from '../draft.ts';
+import { type Answer, atGateway, type Call, type Caller, type Draft, idsOf, isOnOwnRecords, VALID } from '../draft.ts';
 import type { TokenRule } from '../identity/token-rules.ts';
 import { doubted, fail, inconclusive, type Judgement, meaning, pass, unlessHalted } from '../judgement.ts';
 import { OWN_REQUEST, objection, type Probe } from '../probe.ts';
 import { aim, from } from '../records/aim.ts';
-import { read } from '../records/reading.ts';
+import { read, stateOf } from '../records/reading.ts';
 import { type Effect, watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
 import { hasMalformedBody } from '../wire/parts.ts';
@@ -47,8 +47,12 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
   const valid = await validCall(probe);
   const actor = refusal.usesOwnRecords && refusal.caller.identity;
   let draft = await aim(probe, { caller: refusal.caller, standing: 'tested', actor: actor ?? VALID });
-  // A cache that would serve anyone must hold this very address.
-  if (!operation.write && valid && valid.draft.path.some(({ value }, index) => value !== draft.path[index]?.value))
+  // A cache that would serve anyone must hold this very address, and not have dropped it since.
+  const isCold =
+    valid &&
+    (probe.host.now() - valid.at > 5000 ||
+      String(idsOf(valid.draft).map(({ value }) => value)) !== String(idsOf(draft).map(({ value }) => value)));
+  if (!operation.write && isCold)
     await control(probe, 'check', 'A valid read of the same record', () =>
       from(draft, atGateway(draft.valuesOf === actor ? VALID : (draft.valuesOf ?? VALID)), 'allowed'),
     );
@@ -69,7 +73,8 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
   const judgement = doubted(
     await judgeStatus(probe, call, refusal, token),
     ...token.unconfirmed,
-    effect === 'unseen' && 'No read could show whether the refused write took effect.',
+    (effect === 'unseen' || (!lookAgain && refusal.layer === 'backend' && hasLostRecords(probe))) &&
+      'No read could show whether the refused write took effect.',
     effect === 'unchanged' &&
       refusal.layer === 'backend' &&
       valid !== undefined &&
@@ -78,6 +83,13 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
       'A valid write is not carried out either, so the refusal may not be what stopped this one.',
   );
   return restingOnValidCall(probe, judgement, call);
+}
+
+/** The run stops making records of a kind that stays, or that appears unasked, and then falls back to the harmless form. */
+function hasLostRecords(probe: Probe): boolean {
+  const { creates, parameters = [], write } = probe.operation;
+  const resource = write && (creates ?? parameters.at(-1)?.resource);
+  return resource !== undefined && stateOf(probe, resource).closed === true;
 }
 
 /** A refusal is none if the write took effect, or if it shows what a valid call shows. */

@@ -13,7 +13,7 @@ import {
   wireStatus,
 } from '../answers/status.ts';
 import { VENDORS } from '../answers/vendors/vendors.ts';
-import { atGateway, type Call, guessedNames, idsOf, isOnOwnRecords, VALID } from '../draft.ts';
+import { atGateway, type Call, guessedNames, type Id, idsOf, isOnOwnRecords, VALID } from '../draft.ts';
 import { hasAuthorisedCaller, identityFor } from '../identity/identities.ts';
 import { doubted, fail, inconclusive, type Judgement, orHalted, pass, unlessHalted } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
@@ -228,23 +228,16 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
     );
   }
   const ids = idsOf(draft);
-  if (ids.some(({ origin }) => origin === 'made-up') && (await readsAbsent(probe, draft))?.answer.status === 403) {
+  if (
+    ids.some(({ origin }) => origin === 'made-up') &&
+    ((await readsAbsent(probe, draft))?.answer.status ?? 403) === 403
+  ) {
     const title =
-      'The API answers 403 for the made-up id, to a read as well, so the harmless form cannot show that the caller is let in.';
+      'The API answers 403 for the made-up id, as it may for any that names nothing, so the harmless form cannot show that the caller is let in.';
     return inconclusive('absent-id-forbidden', title, 'setup', `${howToWrite(probe)} Check the identity's roles too.`);
   }
-  // A role's identity may have no record of its own, and be refused only someone else's.
-  const isAnothers =
-    draft.caller.identity !== VALID &&
-    ids.some(
-      ({ origin, record, slot }) =>
-        !slot.part && origin !== 'made-up' && (record?.creator ?? draft.valuesOf) !== draft.caller.identity,
-    );
-  if (isAnothers) {
-    const doubt =
-      "It was refused a record that is not its own. Give the role's identity a record, or set writes to own.";
-    if (isLetIn(await absent(probe, draft, 'same'), operation))
-      return { ...pass(`The API let ${subject} look for a record.`, doubt) };
+  if (namesAnothers(call)) {
+    if (isLetIn(await absent(probe, draft, 'same'), operation)) return letLook(subject);
     if (
       (await absent(probe, draft, 'valid'))?.answer.status === 403 ||
       (await readsAbsent(probe, draft))?.answer.status === 403
@@ -275,6 +268,20 @@ async function judgeForbidden(probe: Probe, call: Call, subject: string): Promis
   return fail('refused:403', `The ${isBackends ? 'backend' : 'API'} refused ${subject} (403).`, 'backend', remedy);
 }
 
+/** A role's identity may have no record of its own, and be kept only from someone else's. */
+function namesAnothers({ draft }: Call): boolean {
+  const { identity } = draft.caller;
+  const isAnothers = ({ origin, record, slot }: Id): boolean =>
+    !slot.part && origin !== 'made-up' && (record?.creator ?? draft.valuesOf) !== identity;
+  return identity !== VALID && idsOf(draft).some(isAnothers);
+}
+
+function letLook(subject: string): Judgement {
+  const doubt =
+    "It was kept from a record that is not its own. Give the role's identity a record, or set writes to own.";
+  return pass(`The API let ${subject} look for a record.`, doubt);
+}
+
 /** Judges an answer from past authorisation. */
 export function judgeServed(probe: Probe, call: Call, subject: Subject, expect: Expectation): Judgement {
   if (isHarmless(call)) return judgeHarmless(probe, call, subject, expect);
@@ -283,6 +290,7 @@ export function judgeServed(probe: Probe, call: Call, subject: Subject, expect: 
   const { status } = answer;
   if (isListed(expect, call) || (expect === 'success' && isServed(answer, operation)))
     return pass(`The backend served ${subject.subject} (${status}).`);
+  if (status === 404 && namesAnothers(call)) return letLook(subject.subject);
   const guessed = guessedNames(draft);
   const complaints = complaintsOf(probe, call);
   // The run's record is new and its values are made up, so the backend may well turn the write down.

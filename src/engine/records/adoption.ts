@@ -39,14 +39,19 @@ export function taggedAddress(probe: Probe, { draft, tag }: Pick<Call, 'draft' |
 export function viewersOf({ draft }: Pick<Call, 'draft'>): (Viewer & { references: Id[] })[] {
   const { caller, standing, path, ids, valuesOf } = draft;
   const references = ids.filter((id) => id !== undefined);
-  const others = [...path, ...references].flatMap(({ record, foundBy }) => record?.viewer ?? foundBy ?? []);
-  const names = [
-    ...(standing === 'allowed' || caller.identity.startsWith('role_') ? [caller.identity] : []),
-    ...others,
-    valuesOf ?? VALID,
-    VALID,
-  ];
-  return [...new Set(names)].map((viewer) => ({ viewer, valuesOf: valuesOf ?? caller.identity, references }));
+  const own = valuesOf ?? caller.identity;
+  const isUser = standing === 'allowed' || caller.identity.startsWith('role_');
+  const holders = [...path, ...references].flatMap(({ record, foundBy }) => record?.viewer ?? foundBy ?? []);
+  const viewers = [...(isUser ? [caller.identity] : []), ...holders, valuesOf ?? VALID, VALID].map((viewer) => ({
+    viewer,
+    valuesOf: own,
+  }));
+  // It may be in the tenant of what it points at, and not in the one that its request named.
+  const elsewhere = holders.flatMap((viewer) => (viewer === own ? [] : { viewer, valuesOf: viewer }));
+  const all = new Map(
+    [...viewers, ...elsewhere].map((one) => [`${one.viewer} ${one.valuesOf}`, { ...one, references }]),
+  );
+  return [...all.values()];
 }
 
 /** Tracks what a create made. `before` has the ids that the list held. What cannot be shown to be new is left, and listed. */

@@ -159,12 +159,11 @@ async function isLeftToValid(probe: Probe, resource: Resource, parents: Id[], id
     const [theirs] = (await readList(probe, resource.list, parents, { viewer: identity }))?.entries ?? [];
     const [value] = keysOf(theirs, resource)[0] ?? [];
     if (value === undefined || (await viewOf(probe, { ...record, viewer: identity })) !== null) return false;
-    return (
-      typeof (await viewOf(probe, {
-        ...record,
-        path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }],
-      })) === 'string'
-    );
+    const found: OwnRecord = {
+      ...record,
+      path: [...parents, { value, origin: 'found', slot: { in: 'path', name: 'id' } }],
+    };
+    return Boolean((await viewOf(probe, { ...found, viewer: identity })) && (await viewOf(probe, found)));
   };
   leftToValid[identity] ??= await isShown();
   return leftToValid[identity];

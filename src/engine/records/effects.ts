@@ -170,7 +170,8 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
       (answer.status !== 0 && answer.status !== 504 && !known.accepted);
   if (ids.length === 0 && madeNothing) return false;
   // Where the path takes a name, the id is not the address.
-  const endOf = (id: string): string => (resource && !resource.id.kind && id !== '?' ? `? (id ${id})` : id);
+  const endOf = (id: string): string =>
+    resource && !resource.id.kind && id !== '?' && !headerOf(answer, 'location')?.endsWith(id) ? `? (id ${id})` : id;
   for (const id of ids.length > 0 ? ids : ['?'])
     noteLeft(
       probe,

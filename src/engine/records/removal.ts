@@ -118,7 +118,9 @@ export async function cleanUp(probe: Probe): Promise<void> {
       continue;
     }
     noteLeft(probe, addressOf(probe, record), reason);
-    if (isLasting) stateOf(probe, record.resource).closed = true;
+    // What a broken check let another caller create says nothing of the run's own records.
+    const state = stateOf(probe, record.resource);
+    if (isLasting && (state.removable[record.creator] || state.leftToValid[record.creator])) state.closed = true;
   }
 }
 
@@ -167,10 +169,11 @@ async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefi
         isRefused: true,
       };
     }
-    if (!isOurs(probe, after) && isSomeoneElses(after, record)) return undefined;
+    const isSame = isOurs(probe, after) || (mayHaveLostTag && differences(view ?? '', after).length <= 2);
+    if (!isSame && isSomeoneElses(after, record)) return undefined;
     const isUntouched =
       round === 0 && differences(view ?? '', after).length === 0 && (await listedView(probe, record)) !== null;
-    if (isUntouched || !isOurs(probe, after))
+    if (isUntouched || !isSame)
       return (await goesInTime(probe, record, answer))
         ? undefined
         : { reason: 'Its removal was served, and it is still there.', isLasting: isUntouched || undefined };
@@ -258,7 +261,7 @@ async function followRename(probe: Probe, record: OwnRecord): Promise<string | u
 async function sendRemoval(probe: Probe, record: OwnRecord): Promise<Answer | undefined> {
   const { resource, path, creator, viewer, valuesOf } = record;
   const isDoubtful = (name: string): number => Number(!stateOf(probe, resource).removable[name]);
-  let answer: Answer | undefined;
+  let [answer, notFound]: (Answer | undefined)[] = [];
   for (const identity of [...new Set([creator, viewer, VALID])].sort((a, b) => isDoubtful(a) - isDoubtful(b))) {
     const attempt = async (): Promise<Answer | undefined> =>
       (
@@ -269,7 +272,8 @@ async function sendRemoval(probe: Probe, record: OwnRecord): Promise<Answer | un
     answer = await attempt();
     if (answer && (answer.status === 0 || answer.status >= 500) && typeof (await viewOf(probe, record)) === 'string')
       answer = await attempt();
-    if (answer && !isRefusal(answer) && !isNotFound(answer)) break;
+    if (answer && !isRefusal(answer) && !isNotFound(answer)) return answer;
+    if (answer && isNotFound(answer)) notFound = answer;
   }
-  return answer;
+  return notFound ?? answer;
 }

@@ -67,10 +67,19 @@ function bodyOf(
   if (body === 'unparsable' || body === 'malformed')
     return syntax && (body === 'malformed' ? MALFORMED : UNPARSABLE)[syntax];
   if (body === 'invalid' && typeof invalid === 'string') return invalid;
-  if (!write.fields) return text ?? write.body ?? endpoint.body;
+  if (!write.fields) {
+    // Only a form can take one more id.
+    const ids = Object.entries(changes).map(
+      ([name, value]) => `&${encodeURIComponent(name)}=${value.replaceAll('"', '')}`,
+    );
+    const whole = text ?? write.body ?? endpoint.body;
+    return whole && whole + ids.join('');
+  }
   const fields = Object.entries({ ...write.fields, ...changes, ...(body === 'invalid' && (invalid as object)) });
   const written = fields.flatMap(([name, value]) =>
     value === null ? [] : `${inertJson(JSON.stringify(name))}: ${value}`,
   );
-  return syntax === 'json-list' ? `[{ ${written.join(', ')} }]` : `{ ${written.join(', ')} }`;
+  const record = `{ ${written.join(', ')} }`;
+  if (write.wrapper !== undefined) return `{ ${inertJson(JSON.stringify(write.wrapper))}: ${record} }`;
+  return syntax === 'json-list' ? `[${record}]` : record;
 }

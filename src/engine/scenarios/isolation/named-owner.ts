@@ -2,14 +2,14 @@ import { fieldOf, isSameValue } from '../../answers/comparison.ts';
 import { isSuccess } from '../../answers/status.ts';
 import type { Subject } from '../../controls/controls.ts';
 import { isClosed, ownershipUnknown, seemsPrivate, sharedBy, type Users } from '../../controls/users.ts';
-import { type Id, OUTSIDER, type OwnRecord } from '../../draft.ts';
+import { type Draft, type Id, OUTSIDER, type OwnRecord } from '../../draft.ts';
 import { fail, type Judgement, pass, skipped } from '../../judgement.ts';
 import type { IdSlot } from '../../metadata.ts';
 import { OWN_REQUEST, type Probe } from '../../probe.ts';
+import { createDraft, createPath } from '../../records/creating.ts';
 import { identifiersOf } from '../../records/finding.ts';
 import { viewOf } from '../../records/reading.ts';
 import { madeBy, perform } from '../../records/writing.ts';
-import { callOf } from './trials.ts';
 
 // One user creates a record that names another as its owner, or another's tenant as its own.
 
@@ -45,19 +45,30 @@ export async function tryNamedOwner(
   scenario: Subject & { id: string },
 ): Promise<Judgement[]> {
   const { operation, host } = probe;
-  const { creates } = operation;
-  const slots = operation.write?.effect === 'create' && creates ? ownerSlots(probe, users) : [];
+  const { write, parameters = [] } = operation;
+  // A PUT that creates by name is tested as an update elsewhere.
+  const named = write?.createsAtId && parameters.at(-1)?.resource?.newName ? parameters.at(-1)?.resource : undefined;
+  const creates = operation.creates ?? named;
+  const slots = ownerSlots(probe, users);
   if (slots.length === 0 || !creates) return [];
   const ownership = operation.ownership ?? creates.ownership;
   if (isClosed(ownership, users) === false) return [sharedBy(ownership)];
   if (host.settings.writes === 'none')
     return [skipped('lacking', 'A create that names the owner needs a real write. Set writes to own.')];
-  const create = async (user: string, rival: string, purpose: string): Promise<OwnRecord | undefined> => {
-    const draft = await callOf(probe, user, rival, 'own');
+  const draftOf = async (user: string): Promise<Draft | undefined> => {
+    const parents = await createPath(probe, creates.newName ? parameters.slice(0, -1) : parameters, user, true);
+    return (
+      parents &&
+      write &&
+      createDraft(probe, creates, { ...operation, write: { ...write, effect: 'create' } }, parents, user)
+    );
+  };
+  const create = async (user: string, purpose: string): Promise<OwnRecord | undefined> => {
+    const draft = await draftOf(user);
     return draft && madeBy(probe, await perform(probe, draft, purpose));
   };
-  const owners = await create(users.owner, users.other, 'The owner, to see how its records name it');
-  const plain = owners && (await create(users.other, users.owner, `The ${users.other}, without naming the owner`));
+  const owners = await create(users.owner, 'The owner, to see how its records name it');
+  const plain = owners && (await create(users.other, `The ${users.other}, without naming the owner`));
   if (!owners || !plain)
     return [
       skipped(
@@ -77,7 +88,7 @@ export async function tryNamedOwner(
   const judgements: Judgement[] = [];
   for (const slot of slots) {
     const [value] = await ownersValues(probe, slot, users, ownersView ?? undefined);
-    const base = value === undefined ? undefined : await callOf(probe, users.other, users.owner, 'own');
+    const base = value === undefined ? undefined : await draftOf(users.other);
     if (!base || value === undefined || isSameValue(value, fieldOf(plainView, slot.name))) continue;
     // The owner's record is its reference, so that the owner is among those who look for the new one.
     const id: Id = { value: encodeURIComponent(value), origin: 'found', slot, record: owners };

@@ -59,7 +59,8 @@ export function placesOf(probe: Probe, users: Users): Place[] {
   const { operation } = probe;
   const { owner, other } = users;
   const { parameters = [], slots = [], write, lists = [] } = operation;
-  const records = parameters.filter(({ part }) => !part);
+  // The name under which a record is created is nobody's yet.
+  const records = (operation.creates?.newName ? parameters.slice(0, -1) : parameters).filter(({ part }) => !part);
   const inherited = records.findLast(({ resource }) => resource?.ownership)?.resource?.ownership;
   // That a resource may be read by all does not open its writes.
   const ownership = operation.ownership ?? (write && !isClosed(inherited, users) ? undefined : inherited);
@@ -79,7 +80,7 @@ export function placesOf(probe: Probe, users: Users): Place[] {
     async (source: Source): Promise<Trial | Judgement | undefined> => {
       const owners = await callOf(probe, owner, other, source);
       if (!owners) return noRecord(probe);
-      const named = owners.path.filter(({ slot }, index) => !slot.part && index >= start);
+      const named = owners.path.filter(({ slot }, index) => records.includes(slot as IdSlot) && index >= start);
       if (
         source === 'found' &&
         named.length > 0 &&

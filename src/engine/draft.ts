@@ -152,6 +152,11 @@ export function isOnOwnRecords(draft: Draft): boolean {
   return draft.creates !== undefined || idsOf(draft).some(({ origin }) => origin === 'own');
 }
 
+/** Whether a write was meant to change nothing. */
+export function isHarmless({ draft }: Pick<Call, 'draft'>): boolean {
+  return draft.endpoint.write !== undefined && draft.body !== 'example' && !isOnOwnRecords(draft);
+}
+
 /** The names of the ids that need not name anything, so that a 404 is no surprise. */
 export function guessedNames(draft: Draft): string[] {
   const isGuessed = ({ origin, unverified, slot }: Id): boolean =>

@@ -1,5 +1,4 @@
 import type { Setting } from '../result/result.ts';
-import type { VendorName } from './answers/vendors/vendors.ts';
 
 // What the plan tells the engine. It is plain JSON, since a collection carries it as data.
 
@@ -7,6 +6,8 @@ export type Target = 'gateway' | 'backend';
 
 /** Who may call an operation, where that is not a token with a role. */
 export type Access = 'signed-in' | 'key-only' | 'public';
+
+export type VendorName = 'apim' | 'aws' | 'kong' | 'apigee' | 'envoy' | 'tyk';
 
 export type Ownership = 'owned' | 'tenant' | 'shared';
 
@@ -35,6 +36,8 @@ export interface ApiMetadata {
   /** What the description suggests for the config's `token` and `login`, where the config has none. */
   signIn?: Setting;
   identityHeaders?: string[];
+  /** A few operations on which to see whether the backend asks for a role before it looks at a request. */
+  witnesses?: OperationMetadata[];
   /** The user's own checks, by name. */
   checks?: Record<string, OwnCheckMetadata>;
 }
@@ -232,8 +235,6 @@ export interface OperationMetadata extends Endpoint {
   /** For a write: what it creates, and the read of its own address where that is not its record's. */
   creates?: Resource;
   readAt?: Endpoint;
-  /** The other writes to its resource, with no more than it takes to send them in a harmless form. */
-  otherWrites?: Endpoint[];
   /** Fields that only the server may set, each with values to try, as JSON. */
   serverFields?: { name: string; values: string[]; readOnly?: true }[];
   /** What the other methods at its address do. */

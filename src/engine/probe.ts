@@ -96,6 +96,7 @@ export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, ta
   let call = await sendAs(identity);
   if (identity && hasSessionEnded(probe, identity, call)) {
     call = await sendAs(await identityOf(probe, identity.name, identity.token));
+    host.state.renewed.add(identity.name);
     // The controls that carried the old token were refused for that.
     for (const controls of [log.controls, known.controls])
       for (const [name, control] of Object.entries(controls))
@@ -116,6 +117,8 @@ function hasSessionEnded({ host, check }: Probe, { name, token }: Identity, { dr
   if (target !== 'gateway' || credential !== 'right' || tamper || draft.isTrial) return false;
   const isUnknown = answer.status === 401 || (isRedirect(answer) && /log-?in|sign-?in/i.test(String(answer.headers)));
   if (!isUnknown && answer.status > 0) usedTokens.add(token);
+  // Another worker may have used the first token that this one is handed.
+  const mayBeOld = host.runner !== undefined && !host.state.renewed.has(name);
   const mayBeDue = draft.standing !== 'allowed' && String(check.expect).includes('401');
-  return isUnknown && !mayBeDue && usesLogin(name, host.variable) && usedTokens.has(token);
+  return isUnknown && !mayBeDue && usesLogin(name, host.variable) && (usedTokens.has(token) || mayBeOld);
 }

@@ -1,7 +1,6 @@
 import type { Exchange } from '../result/result.ts';
 import { isServed, wireStatus } from './answers/status.ts';
-import { isHarmless } from './controls/valid-call.ts';
-import type { Call } from './draft.ts';
+import { type Call, isHarmless } from './draft.ts';
 import type { Host } from './host.ts';
 import { type CheckResult, Halt, inconclusive, type Judgement, skipped, unlessHalted } from './judgement.ts';
 import type { ApiMetadata, CheckMetadata, OperationMetadata } from './metadata.ts';

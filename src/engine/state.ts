@@ -22,6 +22,8 @@ export interface RunState {
   /** The tokens that have been let in somewhere, and those that the backend tells from a forgery. */
   usedTokens: Set<string>;
   goodTokens: Set<string>;
+  /** The identities that have signed in again. */
+  renewed: Set<string>;
   /** By a resource's key. */
   resources: Record<string, ResourceState>;
   /** The ids that were found, by caller, resource and parents. Only the latest are kept. */
@@ -93,6 +95,7 @@ export function newRunState(): RunState {
     grants: {},
     usedTokens: new Set(),
     goodTokens: new Set(),
+    renewed: new Set(),
     resources: {},
     found: new Map(),
     shapes: new Map(),

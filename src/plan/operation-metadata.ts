@@ -1,10 +1,9 @@
 import type { Config } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
-import type { Endpoint, OperationMetadata, Resource } from '../engine/metadata.ts';
+import type { OperationMetadata, Resource } from '../engine/metadata.ts';
 import type { Callable } from '../requests/callable.ts';
 import { wordsOf } from '../requests/names.ts';
 import type { Needs } from '../requests/request.ts';
-import type { ResourceKind } from '../requests/resource-kinds.ts';
 import {
   endpointOf,
   leanEndpoint,
@@ -17,7 +16,7 @@ import { collectionName, collectionNamed, itemShapes, shapeOfPath, singularOf } 
 import { unlessBroken } from '../requests/schema/shape.ts';
 import { ownerFieldsOf, serverFieldsOf } from '../requests/server-fields.ts';
 import { asArray, asObject } from '../text/json.ts';
-import { distinct, some } from '../text/lists.ts';
+import { some } from '../text/lists.ts';
 import { backendPathOf } from './backend-path.ts';
 
 // An operation as the engine takes it. A collection carries this as JSON, and the direct runner hands it over as it is.
@@ -100,36 +99,10 @@ function ofWrite(
     write: write && kind ? { ...write, effect: 'create' } : write,
     slots: some([...slots, ...owners.filter(({ name }) => !slots.some((slot) => slot.name === name))]),
     creates,
-    otherWrites: some(otherWritesOf(callable, kind ?? kinds.byShape.get(itemShapes(operation).at(-1) ?? ''))),
     readAt: reader && (parameters || !kind) ? leanEndpoint(reader) : undefined,
     serverFields:
       isOwnable && write?.fields && needs.has('server-fields') ? serverFieldsOf(api, operation, read) : undefined,
   };
-}
-
-/** One write that takes a body and one that takes an id, where the resource has such besides this one. */
-function otherWritesOf(own: Callable, kind: ResourceKind | undefined): Endpoint[] {
-  const isUsable = (other: Callable | undefined): other is Callable =>
-    other !== undefined &&
-    other !== own &&
-    other.requests.slots.every((slot) => slot.in === 'body') &&
-    kind?.shape.startsWith(shapeOfPath(other.operation)) === true;
-  const others = [kind?.remove, kind?.update, kind?.create].filter(isUsable);
-  const withBody = own.requests.write?.syntax && others.find(({ requests }) => requests.write?.syntax);
-  const withId =
-    own.requests.parameters.length > 0 && others.find(({ requests }) => requests.write?.effect !== 'create');
-  return distinct([withBody || [], withId || []].flat()).map((other) => {
-    const { write, ...endpoint } = leanEndpoint(other);
-    const unused = {
-      fields: undefined,
-      extras: undefined,
-      fullerBodies: undefined,
-      choices: undefined,
-      tagged: undefined,
-      altered: undefined,
-    };
-    return { ...endpoint, write: write && { ...write, ...unused } };
-  });
 }
 
 /** The resources whose records a read may list. */

@@ -24,6 +24,7 @@ import { acceptedRoles, permissionsOf } from './roles.ts';
 import { requiredScenarios, selectOperations, selectScenarios } from './selection.ts';
 import { isOutside } from './undescribed.ts';
 import { emptyWaivers, waiverFinder } from './waivers.ts';
+import { witnessesAmong } from './witnesses.ts';
 
 export interface PlannedOperation extends Callable {
   /** Its place in the description. */
@@ -71,7 +72,10 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
     if (requests.write) requests.write.waivers = some(waiversOf(one.operation, validCall));
     return { ...one, requests };
   });
-  const resources = new Resources(api, findKinds(api, callables.slice(0, api.operations.length), find), needs);
+  const described = callables.slice(0, api.operations.length);
+  const kinds = findKinds(api, described, find);
+  metadata.witnesses = some(witnessesAmong(described, kinds));
+  const resources = new Resources(api, kinds, needs);
   const around = { config, resources, needs, declaredPublic: new Set(declaredPublic(api)) };
   const rules = {
     config,

@@ -9,12 +9,18 @@ import { prepareCertificates } from './certificates.ts';
 import { type Grants, grantsFor } from './grants.ts';
 import type { RunOptions } from './options.ts';
 import { redact } from './redact.ts';
-import { RUNNERS, type Work } from './runner.ts';
+import type { Runner, Work } from './runner.ts';
 import { loadScope, type Scope } from './scope.ts';
 import { Secrets } from './secrets.ts';
 import { Session } from './session.ts';
 import { unremoved } from './unremoved.ts';
 import { runWarnings } from './warnings.ts';
+
+/** Each is loaded only when it is asked for. */
+const RUNNERS = {
+  newman: async (): Promise<Runner> => (await import('./newman-runner.ts')).newmanRunner,
+  direct: async (): Promise<Runner> => (await import('./direct-runner.ts')).directRunner,
+};
 
 /** Runs a description's scenarios. It writes no file, and a failed check is a result, not an error. */
 export async function run(options: RunOptions = {}): Promise<Report> {

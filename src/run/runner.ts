@@ -26,9 +26,3 @@ export interface Runner {
   warmUp(work: Work): void;
   run(work: Work): Promise<void>;
 }
-
-/** Each is loaded only when it is asked for. */
-export const RUNNERS = {
-  newman: async (): Promise<Runner> => (await import('./newman-runner.ts')).newmanRunner,
-  direct: async (): Promise<Runner> => (await import('./direct-runner.ts')).directRunner,
-};

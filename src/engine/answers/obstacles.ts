@@ -1,10 +1,10 @@
 import { asObject, tryJson } from '../../text/json.ts';
 import type { Answer, TransportError } from '../draft.ts';
 import { inconclusive, type Judgement } from '../judgement.ts';
-import type { Target } from '../metadata.ts';
+import type { Target, VendorName } from '../metadata.ts';
 import { PLATFORM_REFUSALS } from './vendors/platforms.ts';
 import type { Vendor } from './vendors/vendor.ts';
-import { VENDORS, type VendorName } from './vendors/vendors.ts';
+import { VENDORS } from './vendors/vendors.ts';
 
 // The answers that say nothing about the checks under test, and the products' own words by which they are told.
 

@@ -157,7 +157,12 @@ async function evidenceIn(
   if (operation.write) {
     if (effect === 'unchanged' && known.showsWrites) return false;
     if (isOnOwnRecords(draft) && !draft.method)
-      return isServed(answer, operation) && answer.status === valid.answer.status && !(await isCatchAll(probe, call));
+      return (
+        isLetIn(call, operation) &&
+        answer.status !== 404 &&
+        isAlikeInKind(call, valid) &&
+        !(await isCatchAll(probe, call))
+      );
     return (await mayHaveGotIn(probe, call, valid)) ? undefined : false;
   }
   if (!isServed(answer, operation)) return false;
@@ -195,6 +200,11 @@ async function getsSameForAbsent(probe: Probe, { draft, answer }: Call): Promise
     isAlike(read.answer, answer) &&
     mayCall(claims, { roles: probe.api.roles, endpoint: read.draft.endpoint })
   );
+}
+
+/** A firewall answers an odd path with 400 too, so a rejection must be in the valid call's words. */
+function isAlikeInKind({ answer }: Call, valid: Call): boolean {
+  return isSuccess(answer) ? answer.status === valid.answer.status : isAlike(answer, valid.answer);
 }
 
 function typeOf({ answer }: Call): string | undefined {

@@ -27,7 +27,10 @@ type Author = 'gateway' | 'backend' | 'alike' | 'unknown';
 const BACKEND_ALONE = "The backend's own check is all that stops such a call.";
 /** Headers that either layer may write in the same way. */
 const COMMON_HEADER =
-  /^(date|content-.*|connection|keep-alive|transfer-encoding|vary|etag|expires|pragma|cache-control|www-authenticate|strict-transport-security|x-(frame|content-type)-options|x-xss-protection|referrer-policy|access-control-.*)$/i;
+  /^(date|content-.*|connection|keep-alive|transfer-encoding|vary|etag|expires|pragma|cache-control|www-authenticate|access-control-.*)$/i;
+/** A gateway may add these to some of its own refusals only, so they raise a doubt and no more. */
+const POLICY_HEADER =
+  /^(strict-transport-security|x-(frame|content-type)-options|x-xss-protection|referrer-policy|content-security-policy):/;
 
 export async function confirmGatewayRefused(
   probe: Probe,
@@ -88,13 +91,17 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
   const { operation } = probe;
   const directCall = fromBackend(await direct(probe, call.draft));
   if (!directCall) return 'unknown';
+  // Some gateways refuse with 400, as a backend does that reads the body first.
+  if (isLetIn(directCall, operation) && (await isBackendsAnswer(probe, call, directCall))) return 'alike';
   if (isLetIn(directCall, operation)) return (await provesAccess(probe, call, directCall)) ? 'gateway' : 'unknown';
   const valid = await validDirect(probe, call.draft);
   if (!valid || !isLetIn(valid, operation) || wentAstray(probe, valid) || (await isGatewayAgain(probe, call.draft)))
     return 'unknown';
-  if (directCall.answer.status === call.answer.status && (await keepsBackendsHeaders(probe, call, directCall.answer)))
-    return 'backend';
-  if (!(await isBackendsAnswer(probe, call, directCall))) return 'gateway';
+  const kept =
+    directCall.answer.status === call.answer.status ? await backendsHeadersIn(probe, call, directCall.answer) : [];
+  if (kept.some((line) => !POLICY_HEADER.test(line))) return 'backend';
+  if (!(await isBackendsAnswer(probe, call, directCall)))
+    return kept.length > 0 || (await mayBeAddedTo(probe, call, directCall.answer)) ? 'alike' : 'gateway';
   return (await gatewayWritesOtherwise(probe, call)) ? 'backend' : 'alike';
 }
 
@@ -117,15 +124,25 @@ async function gatewaysOwnRefusal(probe: Probe, { draft }: Call): Promise<Answer
   return key ?? token ?? (await anonymous(probe, draft, 'gateway'))?.answer;
 }
 
+/** Whether a refusal holds all of the backend's and more, which the gateway's own refusals do not. */
+async function mayBeAddedTo(probe: Probe, call: Call, backends: Answer): Promise<boolean> {
+  const { status, body } = call.answer;
+  const own =
+    status === backends.status && passesThrough(body, backends.body, [body])
+      ? await gatewaysOwnRefusal(probe, call)
+      : undefined;
+  return own !== undefined && layoutOf(own.body) !== layoutOf(body);
+}
+
 /** A gateway that puts the backend's refusals in its own words still passes on the backend's headers, which its own refusals lack. */
-async function keepsBackendsHeaders(probe: Probe, call: Call, backends: Answer): Promise<boolean> {
+async function backendsHeadersIn(probe: Probe, call: Call, backends: Answer): Promise<string[]> {
   const linesOf = ({ headers }: Answer): string[] =>
     headers
       .filter(([name]) => !COMMON_HEADER.test(name))
       .map(([name, value]) => `${name}: ${value.replace(/[\w-]*\d[\w-]*/g, '#')}`.toLowerCase());
   const shared = linesOf(call.answer).filter((line) => linesOf(backends).includes(line));
   const own = shared.length > 0 ? await gatewaysOwnRefusal(probe, call) : undefined;
-  return own !== undefined && isRefusal(own) && shared.some((line) => !linesOf(own).includes(line));
+  return own && isRefusal(own) ? shared.filter((line) => !linesOf(own).includes(line)) : [];
 }
 
 /** Two layers may simply word their refusals alike. That is ruled out where the gateway is known to sound different. */

@@ -1,7 +1,7 @@
 import { gatewayError, unknownRoute } from '../answers/obstacles.ts';
 import { isLetIn, isRedirect, isServed, rejectsBody } from '../answers/status.ts';
 import { passesThrough } from '../answers/wording.ts';
-import { type Call, guessedNames } from '../draft.ts';
+import { type Call, guessedNames, isHarmless } from '../draft.ts';
 import { fail, inconclusive, type Judgement, meaning, pass } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import { howToWrite } from '../records/aim.ts';
@@ -9,7 +9,6 @@ import { accessShown } from './advice.ts';
 import { anonymous, direct, fromBackend, type Subject, tokenless, validDirect, wentAstray } from './controls.ts';
 import { GATEWAY_AGAIN, isGatewayAgain, pageInFront, routeIsUnknown } from './in-the-way.ts';
 import { wouldHaveRefused } from './order-of-checks.ts';
-import { isHarmless } from './valid-call.ts';
 
 // A call that must be refused was not. Was it let through, or did it never meet the check?
 
@@ -53,13 +52,14 @@ async function letThrough(probe: Probe, call: Call, refusal: Subject): Promise<J
 }
 
 /** The judgement of a harmless write that is shown to be turned away before the check under test. */
-async function answeredBeforeCheck(
-  probe: Probe,
-  call: Call,
-  { subject, layer }: Subject,
-): Promise<Judgement | undefined> {
+async function answeredBeforeCheck(probe: Probe, call: Call, refusal: Subject): Promise<Judgement | undefined> {
   const { answer, draft } = call;
   const { caller } = draft;
+  const { subject } = refusal;
+  // A config that expects 403 for a token with no role says that only the backend checks roles.
+  const isLeftToBackend =
+    caller.identity === 'no_role' && probe.check.configured && String(probe.check.expect).includes('403');
+  const layer = isLeftToBackend ? 'backend' : refusal.layer;
   if (!isHarmless(call) && !(answer.status === 404 && guessedNames(draft).length > 0)) return undefined;
   if (draft.body === 'unparsable' && rejectsBody(answer)) {
     // No other body was safe to send. A backend that asks for a token first has shown that it parses after its checks.

@@ -1,65 +1,64 @@
 import { isRefusal, isServed } from '../answers/status.ts';
-import type { Call, Draft } from '../draft.ts';
+import { atGateway, type Call, type Draft } from '../draft.ts';
+import { isConfigured } from '../identity/grants.ts';
 import { identityOf } from '../identity/identities.ts';
 import { mayCall } from '../identity/token-rules.ts';
 import type { Endpoint } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
-import { madeUpId, presenceAt } from '../records/made-up.ts';
+import { atNothing, from } from '../records/aim.ts';
 import { readDraft } from '../records/reading.ts';
-import { control, readsAbsent } from './controls.ts';
+import { control, inGatewaysWords } from './controls.ts';
 
 // Some backends validate a request, or look for its record, before they ask for the role. A 400 or a 404 to a caller who
-// lacks the role is then no fault. The resource's other operations show in which order this backend works.
+// lacks the role is then no fault. Other calls with the same mistake show in which order this backend works.
 
 /** Whether the backend is shown to ask for the role first, or not to ask for it at all. */
 export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): Promise<boolean> {
-  const { api, operation } = probe;
-  const { parameters = [], creates, otherWrites = [] } = operation;
+  const { api, operation, host } = probe;
   const { identity } = draft.caller;
   const { claims } = await identityOf(probe, identity);
   const mustRefuse = (endpoint: Endpoint | undefined): endpoint is Endpoint =>
     endpoint !== undefined &&
     !endpoint.access &&
-    (identity === 'pentest' || !mayCall(claims, { roles: api.roles, endpoint }));
+    (!identity.startsWith('role_') || !mayCall(claims, { roles: api.roles, endpoint }));
+  const isRefused = (call: Call | undefined): boolean =>
+    call?.answer.status === 403 && !inGatewaysWords(probe, call.answer);
 
+  if (identity !== 'pentest' && isConfigured('pentest', host.variable)) {
+    const same = await control(probe, 'check', 'The same call with the pentest role', () =>
+      from(draft, atGateway('pentest'), 'control'),
+    );
+    if (isRefused(same)) return true;
+  }
+  for (const witness of (api.witnesses ?? []).filter(mustRefuse)) {
+    const isSameMistake =
+      answer.status === 404
+        ? witness.parameters?.some(({ absent }) => absent) && !witness.write?.syntax
+        : witness.write?.syntax !== undefined;
+    if (!isSameMistake || witness.name === operation.name) continue;
+    const other = await control(
+      probe,
+      'check',
+      `The same mistake in ${witness.name}, from the same caller`,
+      async () => {
+        const made = await atNothing({ ...probe, operation: witness }, { caller: draft.caller, standing: 'control' });
+        const body: Draft['body'] = made.body === 'unparsable' && draft.body !== 'unparsable' ? 'malformed' : made.body;
+        return { ...made, body, valuesOf: draft.valuesOf };
+      },
+    );
+    if (isRefused(other)) return true;
+  }
+
+  const { parameters = [], creates } = operation;
   const list = parameters.find(({ part, resource }) => !part && resource)?.resource?.list ?? creates?.list;
-  const isListServed = async (viewer: string): Promise<boolean> => {
-    const listed = await control(probe, 'check', `The resource's list, as ${viewer}`, () =>
+  const listed = (viewer: string): Promise<Call | undefined> =>
+    control(probe, 'check', `The resource's list, as ${viewer}`, () =>
       mustRefuse(list)
         ? { ...readDraft(list, draft.path, { viewer, valuesOf: draft.valuesOf }), standing: 'control' }
         : undefined,
     );
-    return listed !== undefined && isServed(listed.answer, {});
-  };
+  const own = await listed(identity);
   // A list that even a token with no role is served may be open by design.
-  if ((await isListServed(identity)) && !(await isListServed('no_role'))) return true;
-
-  const isLookUp = answer.status === 404;
-  const read = isLookUp && operation.write ? await readsAbsent(probe, draft) : undefined;
-  if (read && mustRefuse(read.draft.endpoint) && isRefusal(read.answer)) return true;
-  for (const endpoint of otherWrites.filter(mustRefuse)) {
-    // The same mistake: an id that names nothing, or a body that is no good.
-    if (isLookUp ? endpoint.write?.effect === 'create' : !endpoint.write?.syntax) continue;
-    const other = await control(probe, 'check', `The resource's ${endpoint.method}, from the same caller`, () =>
-      sameMistake(probe, draft, endpoint),
-    );
-    if (other && isRefusal(other.answer)) return true;
-  }
-  return false;
-}
-
-async function sameMistake(probe: Probe, draft: Draft, endpoint: Endpoint): Promise<Draft | undefined> {
-  const { creates } = probe.operation;
-  const body = !endpoint.write?.syntax ? 'valid' : draft.body === 'malformed' ? 'malformed' : 'unparsable';
-  const same: Draft = { ...draft, endpoint, ids: [], body, standing: 'control' };
-  if (endpoint.write?.effect === 'create') return { ...same, path: draft.path.slice(0, -1) };
-  if (!creates || creates.newName) return same;
-  const { absent, shapeless } = creates;
-  const id = await madeUpId(
-    probe,
-    { in: 'path', name: 'id', value: '', absent, shapeless, resource: creates },
-    draft.path,
-  );
-  if (id) id.shown = await presenceAt(probe, creates.read, [...draft.path, id]);
-  return id && { ...same, path: [...draft.path, id] };
+  const roleless = own && isServed(own.answer, {}) ? await listed('no_role') : undefined;
+  return own !== undefined && isServed(own.answer, {}) && (!roleless || isRefusal(roleless.answer));
 }

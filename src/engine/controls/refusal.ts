@@ -23,7 +23,7 @@ import { hasMalformedBody } from '../wire/parts.ts';
 import { confirmDirectRefused } from './backend-refusal.ts';
 import { anonymous, control, gatewaySays, type Subject, tokenless, validDirect } from './controls.ts';
 import { judgeNotRefused } from './not-refused.ts';
-import { type CheckedToken, checkedToken, doubtAboutToken } from './tokens.ts';
+import { type CheckedToken, checkedToken, isTakenForForgery } from './tokens.ts';
 import { expiredInFlight, restingOnValidCall, validCall } from './valid-call.ts';
 import { STILL_REFUSED, wrongStatus } from './wrong-status.ts';
 
@@ -214,15 +214,10 @@ async function judgeStatus(probe: Probe, call: Call, refusal: Refusal, token: Ch
       "List the roles that give access in the config's roles.accepted.",
     );
   }
-  const doubt =
-    answer.status === 401 && refusal.token?.holds === 'no-role' && (await doubtAboutToken(probe, call, token));
-  if (doubt)
-    return inconclusive(
-      'token-like-forgery',
-      `The API refused ${subject} with 401, as it does a forgery.`,
-      'setup',
-      doubt,
-    );
+  if (answer.status === 401 && refusal.token?.holds === 'no-role' && (await isTakenForForgery(probe, call))) {
+    const title = `The gateway refused ${subject} with 401, just as it does a forgery.`;
+    return inconclusive('token-like-forgery', title, 'setup', 'Check that the token is whole, and newly signed.');
+  }
   if (isRefusal(answer)) return { ...(await wrongStatus(probe, call, refusal, refusal.usesOwnRecords)), letIn: false };
   if (isRedirect(answer) && !isServed(answer, operation)) {
     const title = `The ${target} redirected ${subject} (${answer.status}), and did not refuse it.`;

@@ -15,7 +15,7 @@ import {
 import { flawOf, rolesOfEveryone, type TokenRule } from '../identity/token-rules.ts';
 import { notSent, skip, unlessHalted } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
-import { atBackend, canCallDirectly, control, direct, fromBackend, repeated } from './controls.ts';
+import { atBackend, canCallDirectly, control, direct, fromBackend, repeated, validDirect } from './controls.ts';
 
 // Is a scenario's token what it claims to be? A refusal of one that is wrong in two ways proves nothing.
 
@@ -97,7 +97,9 @@ export async function doubtAboutToken(
   if (header === validHeader && signature?.length !== validSignature?.length)
     return `${doubt} that is not as long as the valid token's. Check that the token is whole.`;
   const genuine = canCallDirectly(probe) ? fromBackend(await direct(probe, draft))?.answer : undefined;
-  if (!genuine) return undefined;
+  // A backend that refuses a valid call too, such as for its own key, says nothing of this token.
+  const allowed = genuine && isRefusal(genuine) ? await validDirect(probe, draft) : undefined;
+  if (!genuine || (allowed && isRefusal(allowed.answer))) return undefined;
   const forger = { ...atBackend(probe, identity.name), tamper: 'signature' } as const;
   const forged = isRefusal(genuine)
     ? (
@@ -114,4 +116,14 @@ export async function doubtAboutToken(
     return `${doubt} the backend answers it as it does a forgery. Check that the token is whole and newly signed, and have the backend answer 401 to a forgery and 403 to a missing role.`;
   if (forged || !isRefusal(genuine)) goodTokens.add(identity.token);
   return undefined;
+}
+
+/** Whether the gateway answers a token as it does a forgery, while nothing has shown the token to be good. */
+export async function isTakenForForgery(probe: Probe, { draft, answer }: Call): Promise<boolean> {
+  const { token } = await identityOf(probe, draft.caller.identity);
+  if (probe.host.state.goodTokens.has(token) || !isSignedJwt(token)) return false;
+  const forged = await control(probe, 'check', 'The same token with a forged signature', () =>
+    repeated(probe, draft, { ...draft.caller, tamper: 'signature' }, 'control'),
+  );
+  return forged !== undefined && isAlike(forged.answer, answer);
 }

@@ -13,7 +13,7 @@ import {
   wireStatus,
 } from '../answers/status.ts';
 import { VENDORS } from '../answers/vendors/vendors.ts';
-import { atGateway, type Call, guessedNames, type Id, idsOf, isOnOwnRecords, VALID } from '../draft.ts';
+import { atGateway, type Call, guessedNames, type Id, idsOf, isHarmless, isOnOwnRecords, VALID } from '../draft.ts';
 import { hasAuthorisedCaller, identityFor } from '../identity/identities.ts';
 import { doubted, fail, inconclusive, type Judgement, orHalted, pass, unlessHalted } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
@@ -94,10 +94,6 @@ export function restingOnValidCall(probe: Probe, judgement: Judgement, { answer 
 export function isListed(expect: Expectation, { answer }: Call): boolean {
   // An outcome in the body counts as its status, so that listing 200 does not accept every error.
   return Array.isArray(expect) && expect.includes(answer.status);
-}
-
-export function isHarmless({ draft }: Pick<Call, 'draft'>): boolean {
-  return draft.endpoint.write !== undefined && draft.body !== 'example' && !isOnOwnRecords(draft);
 }
 
 /** Judges a call that must be let in. `judgeOutcome` says what becomes of one that is. */

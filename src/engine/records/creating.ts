@@ -6,7 +6,7 @@ import { atGateway, type Draft, type Id, OUTSIDER, type OwnRecord, VALID } from 
 import { unlessHalted } from '../judgement.ts';
 import type { Endpoint, IdSlot, JsonFields, Resource } from '../metadata.ts';
 import { objection, type Probe } from '../probe.ts';
-import { fillText } from '../wire/fill.ts';
+import { fillText, newTag } from '../wire/fill.ts';
 import { decoded } from '../wire/url.ts';
 import { describedId, findFor, identifiersOf } from './finding.ts';
 import { madeUpId } from './made-up.ts';
@@ -110,7 +110,10 @@ export async function createDraft(
   actor: string,
   creator = actor,
 ): Promise<Draft | undefined> {
-  const name = resource.newName && fillText({ host: probe.host, identity: actor }, resource.newName);
+  const $unique = newTag(probe.host);
+  const name =
+    resource.newName && fillText({ host: probe.host, identity: actor, generated: { $unique } }, resource.newName);
+  if (name) probe.log.tags.push($unique);
   const path: Id[] = name ? [...parents, { value: name, origin: 'own', slot: { in: 'path', name: 'name' } }] : parents;
   const planned: Draft = {
     endpoint,

@@ -1,6 +1,7 @@
 import type { Header } from '../../result/result.ts';
 import { isRecognisable, showsData } from '../answers/comparison.ts';
 import { TENANT_HEADERS, USER_HEADERS } from '../answers/identity-headers.ts';
+import { ANY_TAG, entriesOf, showsTag } from '../answers/ids.ts';
 import { isServed } from '../answers/status.ts';
 import { lacking } from '../controls/tokens.ts';
 import { isClosed, OWNER, sharedBy, type Users, usersOf } from '../controls/users.ts';
@@ -67,16 +68,17 @@ async function claimAs(probe: Probe, users: Users): Promise<Judgement> {
   // What differs between two reads, such as a time or a trace id, is not the owner's.
   const before = await perform(probe, theirs, `The ${other}, without such headers`);
   const shown = await perform(probe, owners, 'The owner, on the same call');
+  const data = withoutOthersRecords(probe, shown.answer.body);
   const innocent = { bodies: [before.answer.body], sent: before.request.url };
-  if (!isServed(shown.answer, operation) || !isRecognisable(shown.answer.body, innocent))
+  if (!isServed(shown.answer, operation) || !isRecognisable(data, innocent))
     return skipped('no-case', `The owner's answer holds nothing that the ${other} does not get anyway.`);
 
   const isBreach = async (call: Call, headers: Header[]): Promise<boolean> => {
     const sent = `${innocent.sent} ${headers.map(([, value]) => value).join(' ')}`;
-    if (!showsData(call.answer.body, shown.answer.body, { ...innocent, sent })) return false;
+    if (!showsData(call.answer.body, data, { ...innocent, sent })) return false;
     // Another worker may just have created a record that both users see.
     const again = await perform(probe, theirs, `The ${other}, without such headers`);
-    return showsData(call.answer.body, shown.answer.body, { sent, bodies: [before.answer.body, again.answer.body] });
+    return showsData(call.answer.body, data, { sent, bodies: [before.answer.body, again.answer.body] });
   };
   let last: Call | undefined;
   for (const headers of await claimsOf(probe, users, before)) {
@@ -95,6 +97,14 @@ async function claimAs(probe: Probe, users: Users): Promise<Judgement> {
       "The owner's token is opaque, so nothing says how to name the owner. Set owner_username.",
     );
   return { ...pass(`The ${other} gets none of the owner's data by naming the owner in a header.`), call: last };
+}
+
+/** Another check's records come and go, and one that is missing from a later answer was not kept from anyone. */
+function withoutOthersRecords({ log }: Probe, body: string): string {
+  const isAnothers = (text: string): boolean => ANY_TAG.test(text) && !log.tags.some((tag) => showsTag(text, tag));
+  const entries = ANY_TAG.test(body) ? entriesOf(body) : undefined;
+  const kept = entries?.filter((entry) => !isAnothers(JSON.stringify(entry)));
+  return kept && kept.length !== entries?.length ? JSON.stringify(kept) : body;
 }
 
 /** One set of headers for each way to name the owner. The headers that the call has anyway are left to other-tenant. */

@@ -37,7 +37,8 @@ const cors: Scenario = {
     const variants: Judgement[] = [];
     for (const origin of ORIGINS)
       variants.push(await orHalted(async () => send(probe, await preflight(), origin, 'preflight')));
-    if (runsSuccess(operation, host))
+    // A lenient backend would store the harmless form of a create.
+    if (runsSuccess(operation, host) && operation.write?.effect !== 'create' && !operation.write?.createsAtId)
       variants.push(
         await orHalted(async () =>
           send(probe, await (operation.write ? harmless : aim)(probe, wanted), ORIGINS[0] as string, 'call'),

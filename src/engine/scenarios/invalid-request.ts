@@ -1,6 +1,6 @@
 import { isLetIn, isServed } from '../answers/status.ts';
-import { isHarmless, isListed, judgeAllowed, unexpected, validCall } from '../controls/valid-call.ts';
-import { atGateway, type Call, VALID } from '../draft.ts';
+import { isListed, judgeAllowed, unexpected, validCall } from '../controls/valid-call.ts';
+import { atGateway, type Call, isHarmless, VALID } from '../draft.ts';
 import { fail, type Judgement, pass } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
 import { OWN_REQUEST, type Probe } from '../probe.ts';

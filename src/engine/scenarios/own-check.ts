@@ -5,8 +5,7 @@ import { isEmpty, isLetIn, isServed, isSuccess, wireStatus } from '../answers/st
 import { atBackend, canCallDirectly, control } from '../controls/controls.ts';
 import { breachIn } from '../controls/refusal.ts';
 import { checkedToken, lacking } from '../controls/tokens.ts';
-import { isHarmless } from '../controls/valid-call.ts';
-import { atGateway, type Call, guessedNames, NOBODY, VALID } from '../draft.ts';
+import { atGateway, type Call, guessedNames, isHarmless, NOBODY, VALID } from '../draft.ts';
 import { doubted, fail, inconclusive, type Judgement, pass, skip } from '../judgement.ts';
 import type { ApiMetadata, OwnCheckMetadata } from '../metadata.ts';
 import { OWN_REQUEST, type Probe } from '../probe.ts';

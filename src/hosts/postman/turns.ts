@@ -77,10 +77,14 @@ export class Turns {
     const alive = setTimeout(() => {}, 2 ** 30);
     this.#endScript = () => {
       const request = test ? undefined : this.#wanted?.request;
-      if (request) {
-        replaceRequest(sandbox, request);
-        this.#sentAt = Date.now();
-      } else if (!this.isDone) pm.execution.setNextRequest(this.item);
+      try {
+        if (request) replaceRequest(sandbox, request);
+      } catch {
+        // To the check, a request that cannot be put together is one that got no answer.
+        return this.#resume(noAnswer({ code: 'UNSENDABLE', connected: false }));
+      }
+      if (request) this.#sentAt = Date.now();
+      else if (!this.isDone) pm.execution.setNextRequest(this.item);
       if (!request && !test) pm.execution.skipRequest();
       clearTimeout(alive);
     };

@@ -23,7 +23,7 @@ export function validateConfig(data: unknown, file: string): Config {
   throw new GatefiveError('config', message.replace(/^Invalid input: /, ''), {
     file,
     place,
-    remedy: 'Correct the value. docs/config.md describes each key.',
+    remedy: 'Correct the value. docs/reference/config.md describes each key.',
   });
 }
 

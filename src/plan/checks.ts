@@ -108,7 +108,7 @@ export function verifyExpectations(config: Config, scenarios: Scenario[]): void 
     throw new GatefiveError('config', `unknown scenario "${unknown}"`, {
       file: config.file,
       place,
-      remedy: `${didYouMean(unknown, ids)}docs/scenarios.md lists the ids.`,
+      remedy: `${didYouMean(unknown, ids)}docs/reference/scenarios.md lists the ids.`,
     });
   }
 }

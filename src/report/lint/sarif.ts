@@ -14,7 +14,7 @@ export function findingsSarif(findings: LintFinding[], _: unknown, unread: strin
       id,
       title: summary,
       description: summary,
-      help: `${summary} See "${id}" in gatefive's docs/lint.md for the reason and an example.`,
+      help: `${summary} See "${id}" in gatefive's docs/reference/lint.md for the reason and an example.`,
       level: severity,
     })),
     results: findings.map(({ rule, severity, message, file, line, column, fingerprint }) => ({

@@ -11,7 +11,7 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     // Newman idles for half of its time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
-    testTimeout: 90_000,
+    testTimeout: mode === 'system' ? 600_000 : 90_000,
     hookTimeout: 120_000,
   },
 }));

@@ -142,7 +142,9 @@ describe('validation', () => {
     const site = () =>
       notes({ backend: (request, serve) => (hasBadNote(request) ? BAD_BODY : soundBackend(request, serve)) });
     const { results } = await runSite(site());
-    const accused = results.filter(({ verdict, finding }) => verdict === 'fail' && !/validat/i.test(finding.title));
+    const accused = results.filter(
+      ({ verdict, finding }) => verdict === 'fail' && finding.cause !== 'let-through:rejected',
+    );
     expect(accused).toEqual([]);
     expect(verdictsOf({ results }, 'pentest-only')['POST /notes']).not.toBe('pass');
     expect(problems(await runSite(site(), { writes: 'own' }))).toEqual([]);
@@ -186,6 +188,6 @@ test("a parser's 400 to a direct call is not blamed on the backend's role check"
 
 test('a missing role check is not offered the line that would hide it', async () => {
   const site = { ...notes(), backend: noRoleCheck };
-  const { verdict, reason } = resultOf(await runSite(site, {}, { operations: ['GET /notes'] }), 'pentest-only');
-  expect([verdict, reason]).toEqual(['fail', expect.not.stringContaining('signed-in')]);
+  const { verdict, fix } = resultOf(await runSite(site, {}, { operations: ['GET /notes'] }), 'pentest-only');
+  expect([verdict, fix]).toEqual(['fail', undefined]);
 });

@@ -224,6 +224,12 @@ describe('read-only-field', () => {
     expect(report.served.filter(({ json }) => json?.id !== undefined)).toEqual([]);
   });
 
+  test('tries a value that the server does not choose by itself', async () => {
+    const report = await runKeepingData(accounts({}, 'admin'), { writes: 'own' }, ONLY);
+    expect(Object.values(verdictsOf(report, 'read-only-field'))).toEqual(['pass', 'pass']);
+    expect(new Set(report.served.flatMap(({ json }) => json?.role ?? []))).toEqual(new Set(['member']));
+  });
+
   test('is skipped with writes=none, and writes nothing', async () => {
     const report = await runKeepingData(accounts({ POST: ['price'] }), {}, ONLY);
     expect(Object.values(verdictsOf(report, 'read-only-field'))).toEqual(['skipped', 'skipped']);

@@ -100,7 +100,7 @@ export function folders(checks = ['user', 'folder']) {
 }
 
 /** Accounts with fields that the server decides. `writable` says, by method, which of them it takes from a body. */
-export function accounts(writable = {}) {
+export function accounts(writable = {}, role = 'member') {
   const data = new Map([['11', { id: 11, title: 'An older account', price: 30, role: 'member' }]]);
   let next = 100;
   const price = { type: 'number', readOnly: true };
@@ -117,7 +117,7 @@ export function accounts(writable = {}) {
       if (method !== 'POST' && !data.has(id)) return NOT_FOUND;
       if (!json) return act(data, id, request);
       const taken = Object.entries(json).filter(([name]) => name === 'title' || writable[method]?.includes(name));
-      data.set(id, { id: Number(id), price: 30, role: 'member', ...data.get(id), ...Object.fromEntries(taken) });
+      data.set(id, { id: Number(id), price: 30, role, ...data.get(id), ...Object.fromEntries(taken) });
       // The answer repeats what was sent, so only a read shows what was stored.
       return reply(method === 'POST' ? 201 : 200, { ...data.get(id), ...json });
     },

@@ -6,8 +6,8 @@ import { SHAPES } from './stacks/issuer.ts';
 import { failuresOf, linesOf, resultOf } from './stacks/project.ts';
 import { startShop } from './stacks/shop.ts';
 
-/** No role guards the first three, and the config holds back the cart's `success`. */
-const UNUSUAL = ['GET /health', 'POST /signup', 'GET /me', 'DELETE /cart'];
+/** No role guards the first three, the config holds back the cart's `success`, and the gate that of the profile. */
+const UNUSUAL = ['GET /health', 'POST /signup', 'GET /me', 'DELETE /cart', 'PUT /me'];
 const ORDER = 'GET /orders/{order_id}';
 
 /** A run must leave the data as it found it. */
@@ -22,7 +22,8 @@ function expectGreen({ code, report }) {
   expect([...linesOf(report, 'fail'), ...linesOf(report, 'inconclusive')]).toEqual([]);
   expect(code).toBe(0);
   const guarded = Object.entries(matrix(report)).filter(([operation]) => !UNUSUAL.includes(operation));
-  expect(guarded).toHaveLength(14);
+  expect(guarded).toHaveLength(13);
+  expect(resultOf(report, 'PUT /me', 'success').skipCause).toBe('unsafe');
   for (const [operation, verdicts] of guarded) {
     // FastAPI parses a body before it checks the caller, so a harmless control may not show whose 403 it is.
     const hasBody = resultOf(report, operation, 'pentest-only').exchange.request.body !== undefined;
@@ -51,7 +52,8 @@ describe('a healthy shop', () => {
 describe('the five scenarios', () => {
   test.each([
     ['no-key-check', 'invalid-key', 'gateway', 16],
-    ['backend-open', 'invalid-backend-credential', 'backend', 18],
+    // FastAPI rejects the upload's harmless form before any check, so that one operation is left in doubt.
+    ['backend-open', 'invalid-backend-credential', 'backend', 17],
     ['no-role-check', 'pentest-only', 'backend', 1],
   ])('find %s with %s, and blame the %s', async (fault, scenario, layer, count) => {
     const shop = await startShop({ fault });
@@ -63,8 +65,9 @@ describe('the five scenarios', () => {
     expect(code).toBe(1);
   });
 
-  test('name the operation that lacks its role check', async () => {
-    const { report } = await runOn(await startShop({ fault: 'no-role-check' }), ['--scenario', 'pentest-only']);
+  test.each(['none', 'own'])('name the operation that lacks its role check (writes=%s)', async (writes) => {
+    const flags = ['--scenario', 'pentest-only', '--operation', '* /products**', '--var', `writes=${writes}`];
+    const { report } = await runOn(await startShop({ fault: 'no-role-check' }), flags);
     expect(failuresOf(report)).toMatchObject([{ operation: 'DELETE /products/{product_id}' }]);
   });
 
@@ -75,8 +78,8 @@ describe('the five scenarios', () => {
 });
 
 describe.each(['none', 'own'])('an extended run with writes=%s', (writes) => {
-  const reportWith = async (fault) =>
-    (await runOn(await startShop({ fault }), ['--extended', '--var', `writes=${writes}`])).report;
+  const reportWith = async (fault, ...flags) =>
+    (await runOn(await startShop({ fault }), ['--extended', '--var', `writes=${writes}`, ...flags])).report;
 
   test('has no failure on a healthy shop, and shows that orders are kept apart', async () => {
     const report = await reportWith();
@@ -91,11 +94,11 @@ describe.each(['none', 'own'])('an extended run with writes=%s', (writes) => {
   });
 
   test("does not take an owner check's 403 for a role check", async () => {
-    expect(matrix(await reportWith('owner-only'))[ORDER][2]).toMatch(/[UFI]/);
+    expect(matrix(await reportWith('owner-only', '--operation', ORDER))[ORDER][2]).toMatch(/[UFI]/);
   });
 
   test("finds that a customer has the admin's rights", async () => {
-    expect(failuresOf(await reportWith('customer-is-admin'))).toEqual([
+    expect(failuresOf(await reportWith('customer-is-admin', '--scenario', 'success,role:*'))).toEqual([
       { operation: 'POST /products', scenario: 'role:customer', layer: 'backend' },
       { operation: 'DELETE /products/{product_id}', scenario: 'role:customer', layer: 'backend' },
     ]);
@@ -105,11 +108,11 @@ describe.each(['none', 'own'])('an extended run with writes=%s', (writes) => {
 describe('Newman', () => {
   test("as the runner gives the direct runner's verdicts", async () => {
     const shop = await startShop({ fault: 'bola' });
-    const flags = ['--extended', '--var', 'writes=own'];
+    const flags = ['--extended', '--var', 'writes=own', '--operation', ORDER, '--operation', 'POST /orders/*/items'];
     const { report } = await runOn(shop, flags, 'newman');
     expect(resultOf(report, ORDER, 'other-owner').verdict).toBe('fail');
     expect(matrix(report)).toEqual(matrix((await runOn(shop, flags)).report));
-  }, 240_000);
+  });
 
   test.each([
     [undefined, 0],

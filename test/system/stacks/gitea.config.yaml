@@ -2,7 +2,7 @@ name: gitea
 gateway: { keyHeader: X-API-Key }
 backend: { keyHeader: X-Gateway-Secret, rewrite: { /api/v1: /api/v1 } }
 # nginx only asks Gitea whether it knows the token. Gitea itself checks the scopes.
-expect: { no-role: 403, missing-token: 403 }
+expect: { no-role: 403, missing-token: 403, wrong-scheme: 403 }
 parameters:
   {
     owner: team,
@@ -26,3 +26,5 @@ operations:
   "* /api/v1/activitypub/**": { access: signed-in }
   "GET /api/v1/**/blocks/*": { parameters: { username: blocked } }
   "GET /api/v1/**/file-contents": { parameters: { body: '{"files":["README.md"]}' } }
+  # These make a token only where there is none yet. The tests look for it in the reports.
+  "GET /api/v1/**/registration-token": { changesNothing: true }

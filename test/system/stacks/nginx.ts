@@ -9,7 +9,7 @@ export function demand(header, value, status) {
   return `if ($http_${header.toLowerCase().replaceAll('-', '_')} != "${value}") { return ${status}; }`;
 }
 
-/** The location that `auth_request /token-check` asks. */
+/** The location that `auth_request /token-check` asks. It remembers a good token, which halves the calls behind it. */
 export function tokenCheck(url) {
   return `location = /token-check {
     internal;
@@ -17,6 +17,10 @@ export function tokenCheck(url) {
     proxy_method GET;
     proxy_set_header Content-Length "";
     proxy_pass_request_body off;
+    proxy_cache tokens;
+    proxy_cache_key $http_authorization$args;
+    proxy_cache_valid 200 1m;
+    proxy_ignore_headers Cache-Control Set-Cookie;
   }`;
 }
 
@@ -31,6 +35,7 @@ export async function startNginx(servers) {
       events {}
       http {
         access_log off;
+        proxy_cache_path tokens keys_zone=tokens:1m;
         ${['client_body', 'proxy', 'fastcgi', 'scgi', 'uwsgi'].map((kind) => `${kind}_temp_path ${kind};`).join('\n')}
         ${Object.entries(servers)
           .map(([port, inside]) => `server { listen 127.0.0.1:${port}; ${inside} }`)

@@ -6,15 +6,15 @@ import { runWith } from '../support/runs.ts';
 import { mockStack } from '../support/servers.ts';
 import { DATA_FAULTS, EXTENDED_FAULTS, OPERATIONS } from './users.ts';
 
-const ONE = { extended: true, operations: ['createUser'] };
+// The scenarios that are left out take most of a run's calls, and have faults of their own below.
+const COSTLY = ['!other-*', '!path-spelling', '!older-version'];
+const ONE = { extended: true, operations: ['createUser'], scenarios: COSTLY };
 const GATEWAY_FAULTS = Object.keys(EXTENDED_FAULTS).filter((fault) => fault.startsWith('gateway'));
 
-/** By scenario: what did not pass, and had something to try. */
+/** What did not pass, by scenario. */
 const faulted = ({ results }) =>
   Object.fromEntries(
-    results
-      .filter(({ verdict, skipCause }) => verdict !== 'pass' && skipCause !== 'no-case')
-      .map((result) => [result.scenario, result.verdict]),
+    results.filter(({ verdict }) => verdict !== 'pass').map((result) => [result.scenario, result.verdict]),
   );
 const all = (scenarios, verdict) => Object.fromEntries(scenarios.map((scenario) => [scenario, verdict]));
 
@@ -54,7 +54,7 @@ test.each(Object.entries(EXTENDED_FAULTS))('%s fails %s, while the five pass', a
 test("without the gateway's message, a refusal that is the backend's still fails", async () => {
   const options = {
     ...ONE,
-    scenarios: ['!read-only-field', '!other-owner', '!other-tenant'],
+    scenarios: [...COSTLY, '!read-only-field'],
     config: usersConfig({ gateway: undefined }),
   };
   expect(faulted(await runWith((await mockStack()).variables, options))).toEqual({});
@@ -99,7 +99,7 @@ test('a missing identity skips its check and says how to supply it; a token with
       wrong_audience_token: await issuer.sign({ roles, exp: 1, aud: 'api://other' }),
       role_users_read_all_token: await issuer.sign({ roles: [...roles, 'Users.Read.All'] }),
     },
-    { ...ONE, scenarios: ['!other-*', '!path-spelling', '!older-version'] },
+    ONE,
   );
   const unsent = ['no-expiry-token', 'wrong-audience', 'role:Users.Read.All'];
   expect(faulted(report)).toEqual({

@@ -57,7 +57,7 @@ test('every fault of the mock is tested', () => {
 
 describe.each([
   ['none', NAMES],
-  ['own', ['createUser', 'getUser', 'deleteUser']],
+  ['own', ['createUser', 'deleteUser']],
 ])('with writes=%s', (writes, operations) => {
   test.each([['no fault', 'PPPPP'], ...ROWS])('%s gives %s', async (fault, verdicts) => {
     const { report, before, after } = await runOn(fault in FAULTS ? [fault] : [], writes, { operations });

@@ -12,8 +12,8 @@ test("the demo passes 25 checks, whatever the user's own variables say", async (
 });
 
 test("a fault fails its own scenario in the demo's report, and nothing else", async () => {
-  const demo = await gatefive(['demo', '--fault', 'backend-no-role-check']);
+  const demo = await gatefive(['demo', '--fault', 'everything-401']);
   const failed = reportOf(demo).results.filter(({ verdict }) => verdict === 'fail');
-  expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill('pentest-only'));
+  expect(failed.map((result) => result.scenario)).toEqual(Array(5).fill('success'));
   expect(demo.code).toBe(1);
 });

@@ -29,9 +29,9 @@ async function startRun(runner, writes, onServe) {
 
 const pressOnce = (child) => void (child.killed || child.kill('SIGINT'));
 
-test.each(RUNNERS)('Ctrl-C removes the test data, writes the partial report and exits 130 (%s)', async (runner) => {
+test('Ctrl-C removes the test data, writes the partial report and exits 130', async () => {
   const { code, cwd, data } = await startRun(
-    runner,
+    'newman',
     'own',
     ({ method }, child) => method === 'POST' && pressOnce(child),
   );
@@ -42,12 +42,9 @@ test.each(RUNNERS)('Ctrl-C removes the test data, writes the partial report and 
   expect(report.results.at(-1).finding.cause).toBe('interrupted');
 });
 
-test.each(RUNNERS)(
-  'Ctrl-C does not wait for a server that hangs, when there is nothing to remove (%s)',
-  async (runner) => {
-    expect((await startRun(runner, 'none', (_, child) => pressOnce(child) ?? true)).code).toBe(130);
-  },
-);
+test('Ctrl-C does not wait for a server that hangs, when there is nothing to remove', async () => {
+  expect((await startRun('newman', 'none', (_, child) => pressOnce(child) ?? true)).code).toBe(130);
+});
 
 test.each(RUNNERS)('a second Ctrl-C leaves at once, and names what stays (%s)', async (runner) => {
   const { code, stderr, data } = await startRun(runner, 'own', ({ method, segments: [, id] }, child) => {

@@ -26,6 +26,7 @@ const byId = (methods, example) => ({
 });
 const DELETE = { ...byId({ delete: {} }), serve: 404 };
 const READ = { ...byId({ get: {} }), config: { parameters: { id: 7 } } };
+const parsing = ({ json }) => (json ? undefined : 422);
 const byRecord = (existing, absent) => (request) => (request.segments[1] === '7' ? existing : absent);
 
 /** Who a row's key means: by what is wrong with the target's own credential, or else by the token. */
@@ -137,14 +138,18 @@ const CASES = {
     ["it is in the gateway's words", 'fail gateway-answered', { gateway: { pentest: reply(403, GATEWAYS.body) } }],
     ['the backend says the same to a forgery', 'unconfirmed', { backend: { forged: FORBIDDEN } }],
     [
-      'the control is turned away by the parser',
-      'unconfirmed',
-      { ...CREATE, gateway: { pentest: ({ json }) => (json ? FORBIDDEN : 422) }, backend: { '*': 422 }, serve: 422 },
+      'the backend parses before it checks',
+      'pass',
+      { ...CREATE, gateway: { pentest: parsing }, backend: { '*': parsing }, serve: 422 },
     ],
     ['an absent id is refused too', 'pass', { ...READ, serve: byRecord(200, NOT_FOUND) }],
     ['an absent id is looked for', 'unconfirmed', { ...READ, gateway: { pentest: byRecord(FORBIDDEN, NOT_FOUND) } }],
     ['an absent id is refused to everyone', 'unconfirmed', { ...READ, serve: byRecord(200, FORBIDDEN) }],
-    ['the body is rejected', 'fail let-through:rejected', { ...CREATE, gateway: { pentest: 400 } }],
+    [
+      'the body is rejected, and nothing shows the order of the checks',
+      'inconclusive checks-late',
+      { ...CREATE, gateway: { pentest: 400 } },
+    ],
     ['the gateway cannot reach the backend', 'inconclusive gateway-error', { gateway: { pentest: APIM_500 } }],
     ['an unknown gateway cannot reach it', 'inconclusive gateway-error', { gateway: { pentest: 500 } }],
   ],

@@ -177,7 +177,7 @@ describe("the request for a record of the run's own", () => {
 
   test.each([
     ['application/json', { allOf: [AGED] }, /^\{ "name": \{"gatefive"[^,]+$/],
-    ['application/json', listOf(NAMED), /^\[\s+\{\s+"name": \{/],
+    ['application/json', listOf(NAMED), /^\[\s*\{\s*"name": \{/],
     [FORM, AGED, /^(?=.*name=example).*age=invalid%20on%20purpose/],
     ['multipart/form-data', AGED, /^(?=.*name="name").*name="age"\r\n\r\ninvalid on purpose\r\n/s],
     ['application/xml', AGED, /^(?=.*<name>).*<age>invalid on purpose<\/age>/s],

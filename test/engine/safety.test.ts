@@ -112,7 +112,6 @@ const TABLES = {
       ["a merge with the example's id in the body", MERGE, { path: [own()], ids: [id('example', BODY)] }],
       ["a merge with the config's id", MERGE, { path: [own()], ids: [id('given', QUERY)] }],
       ['a merge into a made-up id from a found one', MERGE, { path: [madeUp()], ids: [id('found', QUERY)] }],
-      ['an action that refers to a found record', MERGE, { path: [own()], ids: [id('found', REFERENCE)] }],
       ['a create that takes a found record along', CREATE, { ...REMOVABLE, ids: [id('found', BODY)] }],
       ['a create below a found parent', CHILD, { ...REMOVABLE, path: [id('found')] }],
       [

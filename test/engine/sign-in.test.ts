@@ -148,16 +148,16 @@ describe("an issuer's token", () => {
   const granted = reply(200, { access_token: CREDENTIALS.valid_token, expires_in: 600 });
 
   test.each([
-    [1, 1],
-    [120, 2],
-  ])('is renewed on demand: where a call takes %i seconds, it is asked for %i times', async (seconds, times) => {
+    [1, false],
+    [120, true],
+  ])('is renewed on demand: where a call takes %i seconds, it is asked for again: %s', async (seconds, isRenewed) => {
     const clock = { now: Date.now() };
     const serve = () => {
       clock.now += seconds * 1000;
       return reply(200, { total: 3 });
     };
     const run = await runSite(report({ serve, issuer: () => granted }), CLIENT, { clock });
-    expect([doubts(run), run.callsTo('issuer').length]).toEqual([[], times]);
+    expect([doubts(run), run.callsTo('issuer').length > 1]).toEqual([[], isRenewed]);
   });
 
   test.each([

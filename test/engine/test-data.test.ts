@@ -133,14 +133,18 @@ test.each([
   [201, 'with nothing to tell by', crud(PLAIN, BARE), {}],
 ])('a record that a create returns with %i, %s, is not touched', async (status, _, paths, quirks) => {
   const operations = [...WRITES, 'DELETE **'];
-  const { rows, records, before } = await runOn({
+  const { report, records, before } = await runOn({
     paths,
     quirks: { ...quirks, first: existing(status) },
     operations,
     scenarios: SERVED,
   });
   expect(records).toEqual(before);
-  expect(rows.slice(1)).toEqual(['UP', 'UP']);
+  // The update and the delete fall back to their harmless forms.
+  expect([Object.values(verdictsOf(report, 'success')).slice(1), problems(report)]).toEqual([
+    ['unconfirmed', 'unconfirmed'],
+    [],
+  ]);
 });
 
 test('nested resources get parents of their own, and a read takes its ids from the lists', async () => {

@@ -39,7 +39,7 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test('the tarball holds only what the package needs', () => {
   const needed =
-    /^(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/.*\.(js|css|d\.ts)|docs\/.*\.(md|png)|(examples|schemas|templates\/ci)\/.*)$/;
+    /^(package\.json|README\.md|CHANGELOG\.md|LICENSE|dist\/.*\.(js|json|css|d\.ts)|docs\/.*\.(md|png)|(examples|schemas|templates\/ci)\/.*)$/;
   expect(packed.files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
 });
 

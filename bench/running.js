@@ -11,14 +11,7 @@ const CONFIRMING = { backend_key: 'backend-key' };
 const described = (operations) => save(`api${operations}.json`, descriptionOf(operations));
 const collectionOf = async (operations) =>
   (await generate({ description: join(WORK, described(operations)) })).collection;
-const newman = (name, collection, environment) => [
-  NEWMAN,
-  'run',
-  save(name, collection),
-  '-e',
-  environment,
-  '--ignore-redirects',
-];
+const newman = (name, collection, environment) => [NEWMAN, 'run', save(name, collection), '-e', environment];
 const ours = (operations, environment) => [
   GATEFIVE,
   'run',
@@ -40,7 +33,7 @@ function bare({ event, variable, ...collection }) {
       401,
       401,
       403,
-      { GET: request.url.raw.endsWith('/v1') ? 200 : 404, DELETE: 404 }[request.method] ?? 400,
+      { GET: (request.url.raw ?? request.url).endsWith('/v1') ? 200 : 404, DELETE: 404 }[request.method] ?? 400,
       401,
     ][scenario];
     return {
@@ -51,7 +44,10 @@ function bare({ event, variable, ...collection }) {
       ],
     };
   };
-  return { ...collection, item: collection.item.map((folder) => ({ ...folder, item: folder.item.map(tested) })) };
+  return {
+    ...collection,
+    item: collection.item.map((folder) => ({ name: folder.name, item: folder.item.map(tested) })),
+  };
 }
 
 /** A process that sends the very calls of a run with undici, and does nothing else. */

@@ -104,7 +104,7 @@ export const RULES: Rule[] = [
       if (writes === 'any' || draft.body === 'echo' || isPermittedRefusal(reading)) return false;
       if (isReal(reading)) return write.takesOver === true || EXCLUSIVE_FLAG.test(`${request.url} ${request.body}`);
       // A lenient backend reads a body that it cannot use as an empty one, which does not switch the flag off.
-      return write.takesOverByDefault === true && draft.standing !== 'tested' && !namesNothing(reading);
+      return write.takesOverByDefault === true && draft.standing === 'allowed' && !namesNothing(reading);
     },
   },
 ];

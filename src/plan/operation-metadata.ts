@@ -2,7 +2,6 @@ import type { Config } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
 import type { OperationMetadata, Resource } from '../engine/metadata.ts';
 import type { Callable } from '../requests/callable.ts';
-import { wordsOf } from '../requests/names.ts';
 import type { Needs } from '../requests/request.ts';
 import {
   endpointOf,
@@ -24,7 +23,7 @@ import { backendPathOf } from './backend-path.ts';
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** Operations that usually ask for no role, whatever the description says. */
 const OFTEN_OPEN =
-  /\b(me|my|self|profile|log ?(in|out)|sign ?(in|out|up)|register|password|webhooks?|callback|contact|feedback|subscribe)\b/;
+  /\b(me|my|self|profile|log-?(in|out)|sign-?(in|out|up)|register|password|webhooks?|callback|contact|feedback|subscribe)\b/i;
 /** A read whose path ends so lists the collection that the rest of its path names. */
 const VIEW = /\/(search|query|list|all|export|recent|latest|mine|my)(\.\w+)?$/;
 const MOST_SEARCHED = 4;
@@ -52,7 +51,7 @@ export function operationMetadata(callable: Callable, around: Surroundings): Ope
       resource: kind && !isSettled ? resources.resourceOf(kind, parents.slice(0, index), use) : undefined,
     };
   });
-  const isOpen = declaredPublic.has(operation) || OFTEN_OPEN.test(wordsOf(operation.path));
+  const isOpen = requests.write && (declaredPublic.has(operation) || OFTEN_OPEN.test(operation.path));
   const metadata: OperationMetadata = {
     name: operation.name,
     ...endpointOf(callable),
@@ -63,7 +62,7 @@ export function operationMetadata(callable: Callable, around: Surroundings): Ope
     redirects: some(REDIRECTS.filter((status) => status in operation.responses || '3XX' in operation.responses)),
     servesPages: servesPages(resources.api, operation) || undefined,
     documents422: (needs.has('invalid-body') && '422' in operation.responses) || undefined,
-    mayBeOpen: (requests.write && isOpen && !permissions.roles && !permissions.access) || undefined,
+    mayBeOpen: (isOpen && !permissions.roles && !permissions.access) || undefined,
     ownership: own.ownership,
     ownershipKey: needs.has('owners') ? ownershipKeyOf(callable) : undefined,
     siblings: needs.has('siblings') ? siblingsOf(callable, resources) : undefined,

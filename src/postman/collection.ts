@@ -1,7 +1,8 @@
 import { COLLECTION_VARIABLE, type CollectionMetadata } from '../hosts/postman/protocol.ts';
+import { memoised } from '../memoised.ts';
 import type { Plan } from '../plan/plan.ts';
 import { folderMaker } from './folder.ts';
-import type { PostmanCollection, PostmanFolder, PostmanItem } from './format.ts';
+import type { PostmanCollection, PostmanEvent, PostmanFolder, PostmanItem } from './format.ts';
 import { introduction } from './introduction.ts';
 import { inertJson, plainText } from './plain-text.ts';
 import { type Build, sharedScript } from './script.ts';
@@ -36,16 +37,19 @@ export function* collectionText(plan: Plan): Generator<string> {
   yield '\n\t]\n}\n';
 }
 
+/** Most requests of a scenario have the same test. */
+const eventText = memoised((event: PostmanEvent[]) => JSON.stringify(event));
+
 /** A line for each part of a folder or a request, so that a change shows as a small diff. */
 function entryText(entry: PostmanFolder | PostmanItem, indent: string): string {
-  const inner = `${indent}\t`;
-  const linesOf = (object: object, margin: string): string[] =>
-    Object.entries(object).flatMap(([key, value]) =>
-      value === undefined ? [] : `${margin}"${key}": ${JSON.stringify(value)}`,
-    );
-  const { item, request, ...rest } = entry as Partial<PostmanFolder & PostmanItem>;
-  const last = request
-    ? `"request": {\n${linesOf(request, `${inner}\t`).join(',\n')}\n${inner}}`
-    : `"item": [\n${item?.map((child) => entryText(child, `${inner}\t`)).join(',\n')}\n${inner}]`;
-  return `${indent}{\n${[...linesOf(rest, inner), inner + last].join(',\n')}\n${indent}}`;
+  const line = (key: string, value: unknown, margin = ''): string =>
+    value === undefined ? '' : `\n${indent}\t${margin}"${key}": ${JSON.stringify(value)},`;
+  const start = `${indent}{${line('name', entry.name)}`;
+  if ('item' in entry) {
+    const items = entry.item.map((child) => entryText(child, `${indent}\t\t`)).join(',\n');
+    return `${start}${line('description', entry.description)}${line('event', entry.event)}\n${indent}\t"item": [\n${items}\n${indent}\t]\n${indent}}`;
+  }
+  let request = '';
+  for (const [key, value] of Object.entries(entry.request)) request += line(key, value, '\t');
+  return `${start}\n${indent}\t"event": ${eventText(entry.event)},\n${indent}\t"request": {${request.slice(0, -1)}\n${indent}\t}\n${indent}}`;
 }

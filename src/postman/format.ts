@@ -26,7 +26,7 @@ export interface PostmanEvent {
 
 export interface PostmanItem {
   name: string;
-  event?: PostmanEvent[];
+  event: PostmanEvent[];
   request: PostmanRequest;
 }
 

@@ -10,5 +10,5 @@ export function plainText(text: string): string {
 
 /** JSON in which no `{{name}}` stands, so that Postman leaves it alone. */
 export function inertJson(value: unknown): string {
-  return JSON.stringify(value).replace(/\{(?=\{)/g, '\\u007b');
+  return JSON.stringify(value).replaceAll('{{', '\\u007b\\u007b');
 }

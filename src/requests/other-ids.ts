@@ -109,18 +109,18 @@ function collectionOf(call: Call, found: Value): string | undefined {
   const { name, value, in: place } = found;
   const { api, operation, effect } = call;
   const words = wordsOf(name).replace(/^x /, '');
-  const own = ownCollection(api, operation);
-  if (OWN_KIND.test(words)) return own;
+  if (OWN_KIND.test(words)) return ownCollection(api, operation);
   // A plain word, as in `category: books`, is more likely a label than an id.
   const mayBeId = isIdLike(name) || (place !== 'header' && (typeof value !== 'string' || /\d|^example$/.test(value)));
   const named = mayBeId ? referredCollection(call, name) : undefined;
-  if (named !== undefined || own === undefined) return named;
+  const own = named === undefined && mayName(call, found) ? ownCollection(api, operation) : undefined;
+  if (own === undefined) return named;
   // `sourceId` of a merge is a record like the path's, but `from` of a new transfer is no transfer.
   const noun = singularOf(words.replace(/ ([ug]u)?ids?$/, ''));
   const isRelative = /^(parent|copy (of|from)|replaces?|supersedes?|duplicate( of)?)$/.test(noun);
   const isEnd = effect !== undefined && effect !== 'create' && OTHER_END.test(noun);
   const endsWithOwn = isIdLike(name) && noun.endsWith(singularOf(collectionName(own)));
-  return ((isRelative || isEnd) && mayName(call, found)) || endsWithOwn ? own : undefined;
+  return isRelative || isEnd || endsWithOwn ? own : undefined;
 }
 
 /** The collection whose record a field names, as `product_id`, `coverPhotoId` and `doctor` do. */

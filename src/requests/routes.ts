@@ -29,11 +29,13 @@ export function hasRoute(api: Api, method: string, shape: string): boolean {
   return operationsAt(api, shape).some((operation) => operation.method === method);
 }
 
-const recordShapes = memoised(({ operations }: Api) => new Set(operations.flatMap(itemShapes)));
+const namedCollections = memoised(
+  ({ operations }: Api) => new Set(operations.flatMap(itemShapes).map((shape) => shape.replace(/\/\{\}$/, ''))),
+);
 
 /** Whether some operation names a record of this collection by its id. */
 export function hasRecords(api: Api, collection: string): boolean {
-  return recordShapes(api).has(`${collection}/{}`);
+  return namedCollections(api).has(collection);
 }
 
 /** The last segment that is neither a parameter nor a version. */
@@ -74,7 +76,7 @@ export function collectionNamed(api: Api, operation: Operation, singular: string
 
 /** The collection that an operation is about: `/contacts` for `/contacts/{id}/merge` and for `/contacts/bulk`. */
 export function ownCollection(api: Api, operation: Operation): string | undefined {
-  const shape = shapeOfPath(operation).replace(/:[^/]*$/, '');
-  const prefixes = [...shape.matchAll(/\/|$/g)].map(({ index }) => shape.slice(0, index));
-  return prefixes.findLast((prefix) => hasRecords(api, prefix));
+  let prefix = shapeOfPath(operation).replace(/:[^/]*$/, '');
+  while (prefix !== '' && !hasRecords(api, prefix)) prefix = prefix.slice(0, Math.max(0, prefix.lastIndexOf('/')));
+  return hasRecords(api, prefix) ? prefix : undefined;
 }

@@ -1,8 +1,8 @@
 import type { Fix } from '../../result/result.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
-import { isLetIn, isRefusal } from '../answers/status.ts';
+import { isLetIn, isRefusal, isServed } from '../answers/status.ts';
 import { passesThrough } from '../answers/wording.ts';
-import { type Answer, atGateway, type Call, type Draft, isOnOwnRecords } from '../draft.ts';
+import { type Answer, atGateway, type Call, type Draft } from '../draft.ts';
 import { isConfigured } from '../identity/grants.ts';
 import { inconclusive, type Judgement } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
@@ -28,8 +28,11 @@ export async function accessShown(probe: Probe, call: Call): Promise<[remedy: st
   const { draft } = call;
   // The collection's reports have no place for advice, and a role that the user has stated is not advised away.
   if (host.announce || draft.caller.target === 'backend' || (operation.roles && !operation.rolesAreScopes)) return [''];
+  // Some gateways refuse with 400, so a rejection counts only where a valid call gets it too.
   const getsTheSame = (other: Call | undefined): boolean =>
-    isLetIn(other, operation) && (other?.answer.status === call.answer.status || isOnOwnRecords(draft));
+    isLetIn(other, operation) &&
+    other?.answer.status === (madeValidCall(probe) ?? call).answer.status &&
+    (isServed(call.answer, operation) || operation.write !== undefined || call.answer.status === 404);
   const offer = (access: 'public' | 'key-only' | 'signed-in', who: string): [string, Fix?] =>
     access === operation.access
       ? ['']

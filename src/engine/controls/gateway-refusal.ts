@@ -5,9 +5,11 @@ import { hasOwnWording, holdsMessage, layoutOf, passesThrough } from '../answers
 import { type Answer, type Call, isOnOwnRecords, NOBODY } from '../draft.ts';
 import { fail, type Judgement, meaning, pass } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
+import { atNothing } from '../records/aim.ts';
 import {
   anonymous,
   canCallDirectly,
+  control,
   direct,
   fromBackend,
   inGatewaysWords,
@@ -46,7 +48,7 @@ export async function confirmGatewayRefused(
   if (!isAboutKey && api.message !== undefined && !holdsMessage(answer.body, api.message)) {
     // It is by design where the gateway has its message for a missing token, under another status.
     const other = mayBeByDesign ? (await tokenless(probe, draft, 'gateway'))?.answer : undefined;
-    if (!mayBeByDesign || other?.status === answer.status) {
+    if (!mayBeByDesign || other?.status === answer.status || (await saysMessageElsewhere(probe, call))) {
       const title = `The refusal of ${subject} lacks the gateway's message, so the gateway seems to have let it through.`;
       return meaning(
         BACKEND_ALONE,
@@ -84,6 +86,19 @@ export async function confirmGatewayRefused(
     `The API refused ${subject} (${wireStatus(answer)}).`,
     `The refusal was not shown to be the gateway's. ${way}`,
   );
+}
+
+/** Whether the gateway refuses this token on another operation with the same status, and with its message. */
+async function saysMessageElsewhere(probe: Probe, { draft, answer }: Call): Promise<boolean> {
+  const { witnesses = [], message = '' } = probe.api;
+  const witness = witnesses.find(({ name }) => name !== probe.operation.name);
+  const other = await control(
+    probe,
+    'check',
+    'The same token, on another operation',
+    () => witness && atNothing({ ...probe, operation: witness }, { caller: draft.caller, standing: 'control' }),
+  );
+  return other?.answer.status === answer.status && holdsMessage(other.answer.body, message);
 }
 
 /** Sends the same key and token straight to the backend. If that answers otherwise, the refusal was the gateway's. */

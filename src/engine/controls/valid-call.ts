@@ -293,7 +293,9 @@ export function judgeServed(probe: Probe, call: Call, subject: Subject, expect: 
   if (
     operation.write &&
     isOnOwnRecords(draft) &&
-    (rejectsRequest(answer) || status === 404 || (status === 500 && guessed.length > 0))
+    (rejectsRequest(answer) ||
+      status === 404 ||
+      (status === 500 && idsOf(draft).some(({ origin }) => origin === 'made-up')))
   ) {
     const altered = operation.write.altered?.join(', ');
     const why =

@@ -171,7 +171,7 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
   if (ids.length === 0 && madeNothing) return false;
   // Where the path takes a name, the id is not the address.
   const endOf = (id: string): string =>
-    !resource?.id.kind && id !== '?' && !headerOf(answer, 'location')?.endsWith(id) ? `? (id ${id})` : id;
+    !resource?.id.kind && id !== '?' && !headerOf(answer, 'location')?.endsWith(`/${id}`) ? `? (id ${id})` : id;
   for (const id of ids.length > 0 ? ids : ['?'])
     noteLeft(
       probe,

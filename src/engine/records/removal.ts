@@ -155,8 +155,10 @@ async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefi
     const answer = await sendRemoval(probe, record);
     const wasServed =
       answer !== undefined && isSuccess(answer) && !/"(deleted|removed|success)":\s*false/.test(answer.body);
-    const after = await viewAfterRemoval(probe, record, wasServed ? view : null);
-    if (after === null && view === null && !wasServed && record.mayBeHidden)
+    const seen = await viewAfterRemoval(probe, record, wasServed ? view : null);
+    // No read shows a hidden record, but the answer to a removal that only moved it to a bin does.
+    const after = seen === null && record.mayBeHidden && wasServed && isOurs(probe, answer.body) ? answer.body : seen;
+    if (after === null && (view === null || answer?.status === 410) && !wasServed && record.mayBeHidden)
       return { reason: 'An action hid it from reads, and its removal did not find it.' };
     // A list may be one page of many, and a wrong address gets a 404 too, so neither is enough by itself.
     if (after === null && (wasServed || record.resource.read || (answer && isNotFound(answer)))) return undefined;
@@ -179,7 +181,7 @@ async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefi
         : { reason: 'Its removal was served, and it is still there.', isLasting: isUntouched || undefined };
     view = after;
   }
-  if (!state.marksOnly && (await goesInTime(probe, record))) return undefined;
+  if (!state.marksOnly && !record.mayBeHidden && (await goesInTime(probe, record))) return undefined;
   state.marksOnly = true;
   return { reason: 'Its removal only marks it: a read still shows it.' };
 }

@@ -51,7 +51,10 @@ const readOnlyField: Scenario = {
           ),
         ),
       );
-    return worstOf(variants);
+    const untried = variants.filter(({ verdict }) => verdict === 'skipped');
+    return untried.length === variants.length
+      ? worstOf(variants)
+      : doubted(worstOf(variants.filter((one) => !untried.includes(one))), ...untried.map(({ reason }) => reason));
   },
 };
 

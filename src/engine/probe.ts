@@ -1,4 +1,4 @@
-import type { Writes } from '../result/result.ts';
+import type { Header, Writes } from '../result/result.ts';
 import { isRedirect, rejectsBody, withOutcome } from './answers/status.ts';
 import { type Call, type Draft, isOnOwnRecords, type OutgoingRequest, type OwnRecord } from './draft.ts';
 import type { Host } from './host.ts';
@@ -11,7 +11,9 @@ import { waiverAmong } from './selection.ts';
 import type { OperationState } from './state.ts';
 import { compose } from './wire/compose.ts';
 import { newTag } from './wire/fill.ts';
+import { partsOf } from './wire/parts.ts';
 import { send } from './wire/send.ts';
+import { searchOf } from './wire/url.ts';
 
 // All that a scenario may do: ask the gate about a request, send it, and remember what it showed.
 
@@ -30,6 +32,10 @@ export interface Probe {
 export interface CheckLog {
   /** The calls for the report: the check's own, and the controls that it made or took over from earlier checks. */
   calls: Call[];
+  /** How many calls it has sent, for whatever purpose. */
+  sent: number;
+  /** By caller and address: whether the run's id names another record for that caller. */
+  namesAnother: Map<string, boolean>;
   own?: Call;
   last?: Call;
   /** The controls that hold for this check alone, by name. */
@@ -46,38 +52,53 @@ export interface CheckLog {
 }
 
 export function newLog(): CheckLog {
-  return { calls: [], controls: {}, records: [], tags: [], aftermaths: new Map() };
+  return { calls: [], sent: 0, namesAnother: new Map(), controls: {}, records: [], tags: [], aftermaths: new Map() };
 }
 
 /** The purpose of a check's own request. */
 export const OWN_REQUEST = "One of the check's own requests";
 
+/** The purpose of an operation's valid call, where it is made as a control. */
+export const VALID_AT_GATEWAY = 'The same call with a valid key and token';
+
 export function isToOperation(operation: OperationMetadata, { endpoint }: Draft): boolean {
   return endpoint.method === operation.method && endpoint.path === operation.path;
 }
 
-/** The rule that would keep a draft from being sent, if any. */
-export function objection(probe: Probe, draft: Draft, request?: OutgoingRequest): Rule | undefined {
-  const { host, api, operation, known } = probe;
+/** The rule that would keep a draft from being sent, if any. `writes` asks about another level than the run's. */
+export function objection(probe: Probe, draft: Draft, writes = probe.host.settings.writes): Rule | undefined {
+  if (!draft.endpoint.write && !draft.method) return undefined;
+  // This is only asked beforehand. The gate sees the request again when its values are filled in.
+  const { query, headers, body } = partsOf(draft);
+  const request = {
+    method: draft.method ?? draft.endpoint.method,
+    url: searchOf(query),
+    headers: [...(draft.headers ?? []), ...headers.map(({ name, value }): Header => [name, value])],
+    body,
+  };
+  return atGate(probe, draft, request, writes);
+}
+
+function atGate(
+  { host, operation, known }: Probe,
+  draft: Draft,
+  request: OutgoingRequest,
+  writes: Writes,
+): Rule | undefined {
   // What an earlier write that was meant to change nothing showed says nothing of one to the run's own records.
   const isLikeEarlier = isToOperation(operation, draft) && !isOnOwnRecords(draft);
   return objectionTo({
-    request: request ?? compose(host, api, draft, [], ''),
+    request,
     draft,
-    writes: host.settings.writes,
+    writes,
     isWaived: waiverAmong(draft.endpoint.write?.waivers, host) !== undefined,
     accepted: isLikeEarlier ? known.accepted : undefined,
     parser: isLikeEarlier ? known.parser : undefined,
   });
 }
 
-/** The same, as if `writes` were at another level. */
-export function objectionUnder(writes: Writes, probe: Probe, draft: Draft): Rule | undefined {
-  return objection({ ...probe, host: { ...probe.host, settings: { ...probe.host.settings, writes } } }, draft);
-}
-
 export function isHarmlessForm(probe: Probe, draft: Draft): boolean {
-  return !objectionUnder('none', probe, draft);
+  return !objection(probe, draft, 'none');
 }
 
 /** Sends a draft, if the gate lets it out. A call with a purpose stands in the check's result. */
@@ -86,7 +107,7 @@ export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, ta
   const { caller, endpoint } = draft;
   const sendAs = async (identity: Identity | undefined): Promise<Call> => {
     const request = compose(host, api, draft, identity ? headersOf(api.token, identity, caller.tamper) : [], tag);
-    const rule = objection(probe, draft, request);
+    const rule = atGate(probe, draft, request, host.settings.writes);
     if (rule) notSent(rule.name, rule.because, 'See the manual on safety.');
     const repeatable = !endpoint.write || draft.body === 'unparsable';
     const answer = await send(host, request, { repeatable, isChecksOwn: purpose === OWN_REQUEST });
@@ -107,6 +128,7 @@ export async function sendDraft(probe: Probe, draft: Draft, purpose?: string, ta
   if (purpose) log.calls.push(call);
   if (purpose === OWN_REQUEST) log.own = call;
   log.last = call;
+  log.sent += 1;
   return call;
 }
 

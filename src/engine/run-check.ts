@@ -4,7 +4,7 @@ import { type Call, isHarmless } from './draft.ts';
 import type { Host } from './host.ts';
 import { type CheckResult, Halt, inconclusive, type Judgement, skipped, unlessHalted } from './judgement.ts';
 import type { ApiMetadata, CheckMetadata, OperationMetadata } from './metadata.ts';
-import { newLog, OWN_REQUEST, type Probe } from './probe.ts';
+import { newLog, OWN_REQUEST, type Probe, VALID_AT_GATEWAY } from './probe.ts';
 import { cleanUp } from './records/removal.ts';
 import { perform } from './records/writing.ts';
 import { expectedText, type Scenario, usualExpectation } from './scenarios/scenario.ts';
@@ -100,9 +100,9 @@ export function resultOf(
   probe?: Probe,
 ): CheckResult {
   const { verdict, reason, unconfirmed, finding, skipCause, fix, call = probe?.log.own } = judgement;
-  // A pass needs less evidence than a finding, and there are many more of them.
-  const others =
-    probe?.log.calls.filter((other) => other !== call && (verdict !== 'pass' || other.purpose !== OWN_REQUEST)) ?? [];
+  // A pass needs less evidence than a finding, and there are many more of them. The valid call stands under `success`.
+  const isEvident = ({ purpose }: Call): boolean => purpose === OWN_REQUEST || purpose === VALID_AT_GATEWAY;
+  const others = probe?.log.calls.filter((other) => other !== call && (verdict !== 'pass' || !isEvident(other))) ?? [];
   const controls = (call ? others : []).map((other) => ({ purpose: other.purpose ?? '', ...exchangeOf(other) }));
   return {
     operation: operation.name,

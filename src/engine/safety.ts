@@ -124,6 +124,8 @@ export function objectionTo(outgoing: Outgoing): Rule | undefined {
 function writesIn({ request, draft: { endpoint } }: Outgoing): Write[] {
   const overrides = request.headers.filter(([name]) => OVERRIDE_HEADER.test(name)).map(([, value]) => value);
   const inQuery = request.url.includes('_method=') ? (/[?&]_method=(\w+)/.exec(request.url)?.slice(1) ?? []) : [];
+  if (request.method === endpoint.method && overrides.length + inQuery.length === 0)
+    return endpoint.write ? [endpoint.write] : [];
   return [request.method, ...overrides, ...inQuery].flatMap((given): Write | [] => {
     const method = given.toUpperCase();
     if (method === endpoint.method || (method === 'HEAD' && endpoint.method === 'GET')) return endpoint.write ?? [];

@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import type { Operation } from '../description/api.ts';
 import type { Callable } from '../requests/callable.ts';
 import { globMatcher } from '../text/glob.ts';
 import { distinct } from '../text/lists.ts';
@@ -31,4 +32,22 @@ export function idleSettings(config: Config, callables: Callable[]): string[] {
       `roles.byMethod: no operation has the method ${method}. ${didYouMean(method.toUpperCase(), distinct(methods))}`.trim(),
     );
   return [...idleParameters, ...idleEntries, ...idleMethods];
+}
+
+/** Warnings for each `ownership` that decides no check: a later entry overrides it, or its operations name no record. */
+export function idleOwnership(
+  { operations: entries = {} }: Config,
+  planned: Pick<Callable, 'operation' | 'config'>[],
+  isChecked: (operation: Operation) => boolean,
+): string[] {
+  return Object.entries(entries).flatMap(([key, { ownership }]) => {
+    const matches = globMatcher(withUpperMethod(key));
+    const own = ownership ? planned.filter(({ operation }) => operationNames(operation).some(matches)) : [];
+    if (own.length === 0 || own.some(({ operation, config }) => config.ownership === ownership && isChecked(operation)))
+      return [];
+    const why = own.some(({ config }) => config.ownership === ownership)
+      ? 'its operations name no record'
+      : 'other entries override it';
+    return `operations."${key}".ownership has no effect, since ${why}.`;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import { configWarnings } from '../config/warnings.ts';
-import type { Api } from '../description/api.ts';
+import type { Api, Operation } from '../description/api.ts';
 import { declaredPublic } from '../description/public-operations.ts';
 import type { ApiMetadata, OperationMetadata } from '../engine/metadata.ts';
 import type { Scenario } from '../engine/scenarios/scenario.ts';
@@ -15,7 +15,7 @@ import { apiMetadata, credentialNames } from './api-metadata.ts';
 import { idleRewrites } from './backend-path.ts';
 import { catalogue, isValidCall } from './catalogue.ts';
 import { type Check, checksOf, verifyExpectations } from './checks.ts';
-import { idleSettings } from './idle-settings.ts';
+import { idleOwnership, idleSettings } from './idle-settings.ts';
 import { keyWarnings } from './keys.ts';
 import { operationConfigs, operationFinder } from './operation-config.ts';
 import { operationMetadata, type Surroundings } from './operation-metadata.ts';
@@ -95,6 +95,14 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
     const checks = checksOf(callable, own, rules).map((check) => withOwnValues(check, callable, builder, around));
     return checks.length > 0 ? withChecks({ ...callable, index, metadata: own, checks }, checks) : [];
   });
+  // An operation that was not selected may have such a check.
+  const withOwners = new Set(
+    operations.flatMap(({ operation, checks }) =>
+      checks.some(({ scenario }) => scenario.uses === 'owners') ? operation : [],
+    ),
+  );
+  const namesRecords = (operation: Operation): boolean =>
+    withOwners.has(operation) || !wanted.has(operation) || !selected.some(({ id }) => id === 'other-owner');
   const isUsed = (scenario: Scenario): boolean =>
     operations.some(({ checks }) => checks.some((check) => check.scenario === scenario));
   const scenarios = known.filter((one) => selected.includes(one) || (one.replacesRoleChecks && isUsed(one)));
@@ -112,6 +120,7 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
       ...keyWarnings(api, config),
       ...idleRewrites(api, config),
       ...idleSettings(config, callables),
+      ...(needs.has('owners') ? idleOwnership(config, callables, namesRecords) : []),
       ...emptyWaivers(config),
       ...operations.flatMap(({ requests }) => requests.warnings),
     ],

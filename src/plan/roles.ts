@@ -3,10 +3,14 @@ import type { Operation } from '../description/api.ts';
 import { isDefaultRole, isPentestRole, withoutAddress } from '../engine/identity/claims.ts';
 import type { Permissions } from '../requests/callable.ts';
 import { distinct } from '../text/lists.ts';
+import { withUpperMethod } from './operation-config.ts';
 
 /** An operation's roles: the config's for it, the config's for its method, `x-roles`, then its security scopes. */
 export function permissionsOf(operation: Operation, own: OperationConfig, config: Config): Permissions {
   if (own.access && own.access !== 'roles') return { access: own.access };
+  // The config's `login` says that this operation is called with the key, and with no token yet.
+  if (!own.access && config.login && withUpperMethod(config.login.request) === operation.name)
+    return { access: 'key-only' };
   const { accepted, pentest, byMethod = {} } = readableRoles(config);
   const readable = readableRole(config);
   const forMethod = Object.entries(byMethod).find(([method]) => method.toUpperCase() === operation.method)?.[1];

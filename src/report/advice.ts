@@ -29,6 +29,7 @@ export const SHORT_BLOCK = 20;
 
 /** Valid YAML of about `mostLines` lines at most. Undefined if no result has a fix. */
 export function configBlock(report: Report, mostLines = Infinity): string | undefined {
+  if (!report.results.some(({ fix }) => fix)) return undefined;
   const nameAll = operationNamer(hasAllOperations(report) ? report.operations.map(({ name }) => name) : []);
   const { general, byOperation } = expectations(report);
   const first = [...settings(fixesOf(report, 'setting')), ...general, ...waivers(report, fixesOf(report, 'waiver'))];

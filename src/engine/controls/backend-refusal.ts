@@ -45,7 +45,7 @@ export async function confirmDirectRefused(
   }
   const valid = await validDirect(probe, call.draft);
   if (await isGatewayAgain(probe, call.draft)) return GATEWAY_AGAIN;
-  const pathSeemsWrong = valid?.answer.status === 404 && (known.backendLacksRoute || wentAstray(probe, valid));
+  const pathSeemsWrong = valid?.answer.status === 404 && (known.backendLacksRoute || (await wentAstray(probe, valid)));
   if (valid && (pathSeemsWrong || !isLetIn(valid, operation))) return failedDirectCall(probe, valid);
   if (valid && (await provesAccess(probe, call, valid))) return pass(reason);
   return pass(reason, `The backend was not shown to accept the right credential. ${howToWrite(probe)}`);

@@ -4,7 +4,7 @@ import { holdsMessage, isSentence, passesThrough, repeatsGateway } from '../answ
 import { type Answer, atGateway, type Call, type Caller, type Draft, isOnOwnRecords, NOBODY, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Target } from '../metadata.ts';
-import { isHarmlessForm, objection, type Probe } from '../probe.ts';
+import { isHarmlessForm, objection, type Probe, VALID_AT_GATEWAY } from '../probe.ts';
 import { aim, atNothing, from, harmless } from '../records/aim.ts';
 import { madeUpPath } from '../records/made-up.ts';
 import { readDraft } from '../records/reading.ts';
@@ -78,18 +78,18 @@ export function atBackend({ known }: Probe, identity: string): Caller {
   return { target: 'backend', credential: 'right', identity, forwardedKey: known.forwardsKey ? 'right' : 'none' };
 }
 
-export const VALID_AT_GATEWAY = 'The same call with a valid key and token';
-
 export function madeValidCall({ known }: Probe): Call | undefined {
   return known.controls[VALID_AT_GATEWAY] ?? undefined;
 }
 
 /** The gateway knows the backend's path. A direct call has missed it if its 404 is not what the gateway passes on. */
-export function wentAstray(probe: Probe, { answer, draft }: Call): boolean {
+export async function wentAstray(probe: Probe, { answer, draft }: Call): Promise<boolean> {
   const valid = madeValidCall(probe);
   const isLikeValid = valid?.draft.body === draft.body && isOnOwnRecords(valid.draft) === isOnOwnRecords(draft);
   const isRelayed = valid?.answer.status === 404 && passesThrough(valid.answer.body, answer.body);
-  return answer.status === 404 && isLikeValid && isLetIn(valid, probe.operation) && !isRelayed;
+  if (answer.status !== 404 || !isLikeValid || !isLetIn(valid, probe.operation) || isRelayed) return false;
+  // A backend that asks for a token there has the route, and the other 404 is the gateway's own.
+  return (await tokenless(probe, draft, 'backend'))?.answer.status !== 401;
 }
 
 const VALID_DIRECT = 'The same call, straight to the backend with the right credential and token';

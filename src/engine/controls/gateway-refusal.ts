@@ -110,7 +110,12 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
   if (isLetIn(directCall, operation) && (await isBackendsAnswer(probe, call, directCall))) return 'alike';
   if (isLetIn(directCall, operation)) return (await provesAccess(probe, call, directCall)) ? 'gateway' : 'unknown';
   const valid = await validDirect(probe, call.draft);
-  if (!valid || !isLetIn(valid, operation) || wentAstray(probe, valid) || (await isGatewayAgain(probe, call.draft)))
+  if (
+    !valid ||
+    !isLetIn(valid, operation) ||
+    (await wentAstray(probe, valid)) ||
+    (await isGatewayAgain(probe, call.draft))
+  )
     return 'unknown';
   const kept =
     directCall.answer.status === call.answer.status ? await backendsHeadersIn(probe, call, directCall.answer) : [];
@@ -126,7 +131,7 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
  */
 export async function provesAccess(probe: Probe, { draft }: Call, directCall: Call): Promise<boolean> {
   const { answer, draft: sent } = directCall;
-  if (wentAstray(probe, directCall)) return false;
+  if (await wentAstray(probe, directCall)) return false;
   const parsedFirst = sent.body === 'unparsable' && draft.body !== 'unparsable' && rejectsBody(answer);
   if (parsedFirst && draft.body !== 'example' && !isOnOwnRecords(draft)) return false;
   if (!parsedFirst && (answer.status !== 404 || draft.caller.target === 'backend')) return true;
@@ -167,15 +172,11 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
   const isAboutToken = draft.caller.credential === 'right';
   const { token } = known.gatewaySays;
   if (isAboutToken && token) {
-    if (
-      token.status === answer.status &&
-      layoutOf(token.body) !== layoutOf(answer.body) &&
-      layoutOf(answer.body).split(',').length > 2
-    )
-      return true;
-    const differs =
-      token.status === answer.status ? !passesThrough(token.body, answer.body) : hasOwnWording(answer.body);
-    return differs && !(await areTwins(probe, call));
+    const isOtherLayout = layoutOf(token.body) !== layoutOf(answer.body);
+    if (token.status !== answer.status)
+      return hasOwnWording(answer.body) && (isOtherLayout || !(await areTwins(probe, call)));
+    if (isOtherLayout && layoutOf(answer.body).split(',').length > 2) return true;
+    return !passesThrough(token.body, answer.body) && (isOtherLayout || !(await areTwins(probe, call)));
   }
   // A bare "Forbidden" is all that some gateways say, and many backends too.
   if (!hasOwnWording(answer.body) && layoutOf(answer.body).split(',').length < 3) return false;

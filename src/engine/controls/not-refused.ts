@@ -91,7 +91,7 @@ async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promis
   if (target === 'backend') {
     const valid = await validDirect(probe, draft);
     const hasRoute = valid
-      ? isLetIn(valid, probe.operation) && !wentAstray(probe, valid)
+      ? isLetIn(valid, probe.operation) && !(await wentAstray(probe, valid))
       : guessedNames({ ...draft, ids: [] }).length > 0;
     return hasRoute ? undefined : unknownRoute('backend');
   }

@@ -7,7 +7,7 @@ import type { Endpoint } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
 import { atNothing, from } from '../records/aim.ts';
 import { readDraft } from '../records/reading.ts';
-import { control, inGatewaysWords } from './controls.ts';
+import { control, direct, inGatewaysWords } from './controls.ts';
 
 // Some backends validate a request, or look for its record, before they ask for the role. A 400 or a 404 to a caller who
 // lacks the role is then no fault. Other calls with the same mistake show in which order this backend works.
@@ -24,6 +24,8 @@ export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): P
   const isRefused = (call: Call | undefined): boolean =>
     call?.answer.status === 403 && !inGatewaysWords(probe, call.answer);
 
+  // The gateway may call under an identity of its own, for which the backend goes on to look.
+  if (isRefused(await direct(probe, draft))) return true;
   if (identity !== 'pentest' && isConfigured('pentest', host.variable)) {
     const same = await control(probe, 'check', 'The same call with the pentest role', () =>
       from(draft, atGateway('pentest'), 'control'),

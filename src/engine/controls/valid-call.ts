@@ -17,7 +17,7 @@ import { atGateway, type Call, guessedNames, type Id, idsOf, isHarmless, isOnOwn
 import { hasAuthorisedCaller, identityFor } from '../identity/identities.ts';
 import { doubted, fail, inconclusive, type Judgement, orHalted, pass, unlessHalted } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
-import type { Probe } from '../probe.ts';
+import { type Probe, VALID_AT_GATEWAY } from '../probe.ts';
 import { aim, harmless, howToWrite } from '../records/aim.ts';
 import { watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
@@ -30,7 +30,6 @@ import {
   madeValidCall,
   readsAbsent,
   type Subject,
-  VALID_AT_GATEWAY,
   validDirect,
 } from './controls.ts';
 import { isGivenToEveryone, pageInFront, routeIsUnknown, somethingInFront } from './in-the-way.ts';

@@ -2,7 +2,7 @@ import { fieldOf, isSameValue } from '../answers/comparison.ts';
 import { atGateway, type Caller, type Draft, type Id, VALID } from '../draft.ts';
 import { notSent, skip } from '../judgement.ts';
 import type { IdSlot, JsonFields, Write } from '../metadata.ts';
-import { isHarmlessForm, objection, objectionUnder, type Probe } from '../probe.ts';
+import { isHarmlessForm, objection, type Probe } from '../probe.ts';
 import { createDraft, createPath, createRecord, idsFor, ownId, plannedId } from './creating.ts';
 import { targetsOf } from './effects.ts';
 import { describedId, type Finder, findFor, findPath } from './finding.ts';
@@ -120,7 +120,7 @@ export function isOwnable(probe: Probe): boolean {
   );
   const planned = { ...draftOf(probe, wanted, path, required(operation, plannedId), 'valid'), creates };
   const endpoint = { ...operation, write: operation.write && { ...operation.write, refusalsOnly: undefined } };
-  return canOwn(planned) && !objectionUnder('own', probe, { ...planned, endpoint });
+  return canOwn(planned) && !objection(probe, { ...planned, endpoint }, 'own');
 }
 
 async function readOfOwn(probe: Probe, wanted: Aim, path: Id[], actor: string): Promise<Draft | undefined> {
@@ -169,7 +169,7 @@ export async function atNothing(probe: Probe, wanted: Aim): Promise<Draft> {
 /** A write that changes nothing. It ends the check if the gate lets none out. */
 export async function harmless(probe: Probe, wanted: Aim): Promise<Draft> {
   const madeUp = await atNothing(probe, wanted);
-  const rule = objectionUnder('none', probe, madeUp);
+  const rule = objection(probe, madeUp, 'none');
   if (!rule) return madeUp;
   const described = { ...madeUp, path: atExample(probe, wanted).path };
   if (isHarmlessForm(probe, described)) return described;

@@ -1,7 +1,7 @@
 import { differences } from '../answers/comparison.ts';
 import { ANY_TAG, candidatesOf, isUuid, shapedLike, showsTag } from '../answers/ids.ts';
 import { isEmpty, isNotFound, isSuccess } from '../answers/status.ts';
-import { type Draft, type Id, NOBODY, VALID } from '../draft.ts';
+import { type Draft, type Id, NOBODY, type OwnRecord, VALID } from '../draft.ts';
 import type { Endpoint, IdSlot } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
 import { fillPath } from '../wire/url.ts';
@@ -78,13 +78,20 @@ export async function asCallerSees(probe: Probe, draft: Draft): Promise<Draft> {
     const isStranger = record && !slot.part && !tamper && ![NOBODY, record.creator, record.viewer].includes(identity);
     if (!isStranger || isUuid(value) || ANY_TAG.test(value)) return id;
     const path = slot.in === 'path' ? draft.path.slice(0, draft.path.indexOf(id) + 1) : record.path;
-    const view = await viewOf(probe, { ...record, path, viewer: identity, valuesOf: draft.valuesOf ?? identity });
-    if (!view || probe.log.tags.some((tag) => showsTag(view, tag))) return id;
-    const isSame = record.tagged.length === 0 && differences(view, (await viewOf(probe, record)) ?? '').length === 0;
-    return isSame ? id : { ...id, shown: 'present' };
+    const theirs = { ...record, path, viewer: identity, valuesOf: draft.valuesOf ?? identity };
+    const { namesAnother } = probe.log;
+    const key = [record.resource.key, identity, theirs.valuesOf, ...path.map((one) => one.value)].join(' ');
+    if (!namesAnother.has(key)) namesAnother.set(key, await showsAnother(probe, theirs, record));
+    return namesAnother.get(key) ? { ...id, shown: 'present' } : id;
   };
   const [path, ids]: [Id[], Draft['ids']] = [[], []];
   for (const id of draft.path) path.push(await seen(id));
   for (const id of draft.ids) ids.push(id && (await seen(id)));
   return { ...draft, path, ids };
+}
+
+async function showsAnother(probe: Probe, theirs: OwnRecord, record: OwnRecord): Promise<boolean> {
+  const view = await viewOf(probe, theirs);
+  if (!view || probe.log.tags.some((tag) => showsTag(view, tag))) return false;
+  return record.tagged.length > 0 || differences(view, (await viewOf(probe, record)) ?? '').length > 0;
 }

@@ -26,7 +26,9 @@ export function newTag(host: Host): string {
 
 function randomText({ random }: Host, alphabet: string, length: number): string {
   const characters = ALPHABETS[alphabet] ?? '';
-  return Array.from({ length }, () => characters[Math.floor(random() * characters.length)]).join('');
+  let text = '';
+  while (characters && text.length < length) text += characters[Math.floor(random() * characters.length)];
+  return text;
 }
 
 function lookUp({ host, identity, generated }: Filler, name: string): string {

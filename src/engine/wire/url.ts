@@ -2,6 +2,7 @@ import type { Field } from '../metadata.ts';
 
 /** A path with each `{n}` replaced by the nth value. */
 export function fillPath(path: string, values: string[]): string {
+  if (values.length === 0 && !path.includes('{')) return path;
   return path.replace(/\{(\d+)\}/g, (_, index: string) => values[Number(index)] ?? '');
 }
 

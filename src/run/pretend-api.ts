@@ -37,24 +37,22 @@ export function pretendApi(rejectsCreates: boolean): (request: OutgoingRequest) 
       !/^(valid|owner|peer|outsider|role_.*)$/.test(identity) || JSON.stringify(request).includes(WRONG_KEY);
     if (isRefused) return answer(identity === 'pentest' ? 403 : 401);
     if (/on purpose/.test(body) || body === '[]') return answer(400);
-    const record = records.get(path);
-    const isTagged = /gfv\w{5}/.test(path.replace(/.*\//, ''));
-    const isAbsent = MADE_UP_ID.test(path) || (!record && (isTagged || OWN_ID.test(path.replace(/.*\//, ''))));
+    // Records are kept by id alone, since the backend may have another path for them than the gateway.
+    const id = path.replace(/.*\//, '');
+    const record = records.get(id);
+    const isTagged = /gfv\w{5}/.test(id);
     const sent = asObject([tryJson(body)].flat()[0] ?? { text: body });
-    if (isTagged && !record && /^(PUT|POST)$/.test(method)) return answer(201, records.set(path, sent).get(path));
-    if (isAbsent) return answer(404);
-    if (method === 'DELETE') return answer(200, { deleted: records.delete(path) });
+    if (isTagged && !record && /^(PUT|POST)$/.test(method)) return answer(201, records.set(id, sent).get(id));
+    if (MADE_UP_ID.test(path) || (!record && (isTagged || OWN_ID.test(id)))) return answer(404);
+    if (method === 'DELETE') return answer(200, { deleted: records.delete(id) });
     if (method === 'GET' || method === 'HEAD') {
-      const children = [...records]
-        .filter(([address]) => address.replace(/\/[^/]*$/, '') === path)
-        .map(([, one]) => one);
       const existing = { id: Number(EXISTING_ID) };
-      return answer(200, record ?? (path.endsWith(EXISTING_ID) ? existing : [existing, ...children]));
+      return answer(200, record ?? (id === EXISTING_ID ? existing : [existing, ...records.values()]));
     }
     if (record) return answer(200, Object.assign(record, sent, { id: record.id }));
     if (rejectsCreates) return answer(422);
     const created = { ...sent, id: Number(`7171${String(++count).padStart(4, '0')}`) };
-    records.set(`${path}/${created.id}`, created);
+    records.set(String(created.id), created);
     return answer(201, created);
   };
 }

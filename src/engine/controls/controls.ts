@@ -171,13 +171,22 @@ export function absent(probe: Probe, draft: Draft, who: 'same' | 'valid'): Promi
   });
 }
 
-/** What a caller gets for a read of an id that names nothing: of the record in the path, or else of a parent. */
-export function readsAbsent(probe: Probe, { caller, standing, valuesOf }: Draft): Promise<Call | undefined> {
-  const { parameters = [], readAt } = probe.operation;
+/** What a caller gets for a read of an id that names nothing: of the record in the path or a parent, or of what it creates. */
+export function readsAbsent(probe: Probe, { caller, standing, valuesOf, ...draft }: Draft): Promise<Call | undefined> {
+  const { parameters = [], readAt, creates } = probe.operation;
   return control(probe, 'check', `A read of an id that names nothing, as ${caller.identity}`, async () => {
-    const path = await madeUpPath(probe, parameters);
-    const index = path.findLastIndex(({ origin }, place) => origin === 'made-up' && parameters[place]?.resource?.read);
-    const endpoint = parameters[index]?.resource?.read ?? readAt;
+    const slot = {
+      in: 'path',
+      name: 'id',
+      value: '',
+      absent: creates?.absent,
+      shapeless: creates?.shapeless,
+      resource: creates,
+    } as const;
+    const slots = draft.creates && !creates?.newName ? [...parameters, slot] : parameters;
+    const path = await madeUpPath(probe, slots);
+    const index = path.findLastIndex(({ origin }, place) => origin === 'made-up' && slots[place]?.resource?.read);
+    const endpoint = slots[index]?.resource?.read ?? readAt;
     const viewer = { viewer: caller.identity, valuesOf };
     return (
       endpoint && {

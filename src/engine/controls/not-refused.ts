@@ -1,12 +1,22 @@
 import { gatewayError, unknownRoute } from '../answers/obstacles.ts';
 import { isLetIn, isRedirect, isServed, rejectsBody } from '../answers/status.ts';
 import { passesThrough } from '../answers/wording.ts';
-import { type Call, guessedNames, isHarmless } from '../draft.ts';
+import { type Call, guessedNames, isHarmless, isOnOwnRecords } from '../draft.ts';
 import { fail, inconclusive, type Judgement, meaning, pass } from '../judgement.ts';
 import type { Probe } from '../probe.ts';
 import { howToWrite } from '../records/aim.ts';
+import { isEmptyBatch } from '../records/effects.ts';
 import { accessShown } from './advice.ts';
-import { anonymous, direct, fromBackend, type Subject, tokenless, validDirect, wentAstray } from './controls.ts';
+import {
+  anonymous,
+  direct,
+  fromBackend,
+  madeValidCall,
+  type Subject,
+  tokenless,
+  validDirect,
+  wentAstray,
+} from './controls.ts';
 import { GATEWAY_AGAIN, isGatewayAgain, pageInFront, routeIsUnknown } from './in-the-way.ts';
 import { wouldHaveRefused } from './order-of-checks.ts';
 
@@ -34,7 +44,8 @@ async function letThrough(probe: Probe, call: Call, refusal: Subject): Promise<J
   const { answer, draft } = call;
   const { layer, subject, remedy } = refusal;
   if (draft.caller.target === 'backend' && (await isGatewayAgain(probe, draft))) return GATEWAY_AGAIN;
-  const early = isServed(answer, probe.operation) ? undefined : await answeredBeforeCheck(probe, call, refusal);
+  const didNothing = !isServed(answer, probe.operation) || (isEmptyBatch(call) && !probe.known.accepted);
+  const early = didNothing ? await answeredBeforeCheck(probe, call, refusal) : undefined;
   if (early) return early;
   const [excuse, fix] = await accessShown(probe, call);
   if (isServed(answer, probe.operation)) {
@@ -60,7 +71,11 @@ async function answeredBeforeCheck(probe: Probe, call: Call, refusal: Subject): 
   const isLeftToBackend =
     caller.identity === 'no_role' && probe.check.configured && String(probe.check.expect).includes('403');
   const layer = isLeftToBackend ? 'backend' : refusal.layer;
-  if (!isHarmless(call) && !(answer.status === 404 && guessedNames(draft).length > 0)) return undefined;
+  const isMistaken =
+    isHarmless(call) ||
+    (answer.status === 404 && guessedNames(draft).length > 0) ||
+    (isOnOwnRecords(draft) && rejectsBody(answer) && madeValidCall(probe)?.answer.status === answer.status);
+  if (!isMistaken) return undefined;
   if (draft.body === 'unparsable' && rejectsBody(answer)) {
     // No other body was safe to send. A backend that asks for a token first has shown that it parses after its checks.
     const other = await (layer === 'backend' && caller.credential === 'right'
@@ -72,7 +87,8 @@ async function answeredBeforeCheck(probe: Probe, call: Call, refusal: Subject): 
         `A body that cannot be parsed may be rejected before any check, and no other is safe to send. ${howToWrite(probe)}`,
       );
   }
-  if (layer !== 'backend' || caller.target !== 'gateway' || (await wouldHaveRefused(probe, call))) return undefined;
+  if (layer !== 'backend' || caller.target !== 'gateway') return undefined;
+  if (!isEmptyBatch(call) && (await wouldHaveRefused(probe, call))) return undefined;
   const title = `The backend answered ${subject} with ${answer.status}: it makes no role check, or makes it only after it has looked at the request.`;
   const how = probe.operation.write ? howToWrite(probe) : "Give a value that exists under the config's parameters.";
   return inconclusive('checks-late', title, 'backend', `Only a real call shows whether the role is checked. ${how}`);

@@ -101,6 +101,9 @@ export async function atOwn(probe: Probe, wanted: Aim, mustOwn = false): Promise
       ? await createDraft(probe, creates, operation, path, actor, wanted.standing === 'allowed' ? actor : VALID)
       : draftOf(probe, wanted, path, await idsFor(probe, operation, path, actor), 'valid');
   const draft = made && { ...made, caller: wanted.caller, standing: wanted.standing, valuesOf: actor };
+  // An identity that can create nothing is tried on the authorised caller's records.
+  if (draft && !canOwn(draft) && !draft.creates && !mustOwn && actor !== VALID)
+    draft.ids = await idsFor(probe, operation, path, VALID);
   if (!draft || !canOwn(draft) || objection(probe, draft)) return undefined;
   return write.effect === 'update' ? withChange(probe, draft, write) : draft;
 }

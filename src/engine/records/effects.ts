@@ -151,6 +151,12 @@ async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp:
   return mayExist;
 }
 
+/** A create that also takes a list reads the malformed body, `[]`, as a batch of no records. */
+export function isEmptyBatch({ draft, answer }: Call): boolean {
+  const isNothing = answer.status === 204 || entriesOf(answer.body)?.length === 0;
+  return draft.body === 'malformed' && draft.endpoint.write?.effect === 'create' && isNothing;
+}
+
 async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promise<boolean> {
   const { operation, known } = probe;
   const { answer, draft } = call;
@@ -164,7 +170,7 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
   const ids =
     named !== undefined && !before?.includes(named) ? [named] : (after?.filter((id) => !before?.includes(id)) ?? []);
   const madeNothing = wasServed
-    ? draft.body === 'malformed' && entriesOf(answer.body)?.length === 0
+    ? isEmptyBatch(call) && (after !== undefined || answer.body !== '')
     : !mayHaveActed(probe, call) ||
       after !== undefined ||
       (answer.status !== 0 && answer.status !== 504 && !known.accepted);

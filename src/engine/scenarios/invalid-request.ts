@@ -1,9 +1,10 @@
 import { isLetIn, isServed } from '../answers/status.ts';
-import { isListed, judgeAllowed, unexpected, validCall } from '../controls/valid-call.ts';
+import { isListed, unexpected } from '../controls/served.ts';
+import { judgeAllowed, validCall } from '../controls/valid-call.ts';
 import { atGateway, type Call, isHarmless, VALID } from '../draft.ts';
-import { fail, type Judgement, pass } from '../judgement.ts';
+import { fail, type Judgement, pass, skipped } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
-import { OWN_REQUEST, type Probe } from '../probe.ts';
+import { OWN_REQUEST, objection, type Probe } from '../probe.ts';
 import { aim, howToWrite } from '../records/aim.ts';
 import { perform } from '../records/writing.ts';
 import { OWASP, type Scenario } from './scenario.ts';
@@ -37,6 +38,8 @@ const invalidRequest: Scenario = {
           body: 'invalid' as const,
         }
       : best;
+    const rule = objection(probe, draft);
+    if (rule) return skipped('unsafe', `An invalid body is not sent, since ${rule.because}.`);
     const call = await perform(probe, draft, OWN_REQUEST);
     return judgeAllowed(probe, call, invalidRequest, probe.check.expect, (...seen) => judge(valid, ...seen));
   },

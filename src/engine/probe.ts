@@ -141,6 +141,7 @@ function hasSessionEnded({ host, check }: Probe, { name, token }: Identity, { dr
   if (!isUnknown && answer.status > 0) usedTokens.add(token);
   // Another worker may have used the first token that this one is handed.
   const mayBeOld = host.runner !== undefined && !host.state.renewed.has(name);
-  const mayBeDue = draft.standing !== 'allowed' && String(check.expect).includes('401');
+  const isUnwelcome = draft.standing !== 'allowed' || /^(no_role|pentest)$/.test(name);
+  const mayBeDue = isUnwelcome && /401|unknown/.test(String(check.expect));
   return isUnknown && !mayBeDue && usesLogin(name, host.variable) && (usedTokens.has(token) || mayBeOld);
 }

@@ -1,5 +1,9 @@
+import { tryJson } from '../../text/json.ts';
+import { fieldNames } from '../answers/comparison.ts';
+import { madeValidCall } from '../controls/controls.ts';
 import { NOBODY } from '../draft.ts';
 import { skipped } from '../judgement.ts';
+import type { Probe } from '../probe.ts';
 import { refusedByBackend } from './refused.ts';
 import { OWASP, type Scenario } from './scenario.ts';
 
@@ -25,10 +29,25 @@ const backendMissingToken: Scenario = {
     const { cause = '', title } = judgement.finding ?? {};
     // A redirect to a sign-in page, or an error, does not show that the call is served.
     const isServed = /^(let-through|refusal-.*)$/.test(cause) || (cause === 'redirect' && judgement.letIn);
-    return judgement.verdict === 'fail' && !isServed
-      ? skipped('lacking', `It was neither served nor refused. ${title}`)
+    if (judgement.verdict !== 'fail') return judgement;
+    if (!isServed) return skipped('lacking', `It was neither served nor refused. ${title}`);
+    return showsPublicView(probe)
+      ? skipped('lacking', 'It was served less than a signed-in caller, and no record. That may be public by design.')
       : judgement;
   },
 };
+
+/** A page about the server may need no role, and tell strangers less. The backend has then looked for the token. */
+function showsPublicView(probe: Probe): boolean {
+  const [shown, whole] = [probe.log.own, madeValidCall(probe)].map((call) =>
+    fieldNames(tryJson(call?.answer.body ?? '')),
+  );
+  if (probe.operation.access !== 'signed-in' || probe.operation.write || !shown || !whole) return false;
+  return (
+    shown.size > 0 &&
+    shown.size < whole.size &&
+    ![...shown].some((name) => /(^|_)(uu)?id$|[a-z]Id$|^e-?mail$/.test(name))
+  );
+}
 
 export default [backendMissingToken];

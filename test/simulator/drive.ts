@@ -19,12 +19,22 @@ export const GATE_RULES = ALL_RULES.map(({ name }) => name);
 /**
  * `world.answer({ method, url, headers, body })` gives `{ status, headers, body }`, with headers as pairs and the body as
  * text. Status 0 is no answer. `world.now()` is its clock, `world.wait(milliseconds)` advances it, and `world.random()`
- * is seeded. `without` names a rule of the gate to switch off.
+ * is seeded. `without` names a rule of the gate to switch off. `objected` has the names of the rules that held a
+ * request back.
  */
 export async function drive(world, { without, ...setup }) {
-  RULES.splice(0, RULES.length, ...ALL_RULES.filter(({ name }) => name !== without));
+  const objected = new Set();
+  const watched = (rule) => ({
+    ...rule,
+    objects(reading) {
+      const objects = rule.objects(reading);
+      if (objects) objected.add(rule.name);
+      return objects;
+    },
+  });
+  RULES.splice(0, RULES.length, ...ALL_RULES.filter(({ name }) => name !== without).map(watched));
   try {
-    return await run(world, setup);
+    return { ...(await run(world, setup)), objected: [...objected] };
   } finally {
     RULES.splice(0, RULES.length, ...ALL_RULES);
   }

@@ -14,11 +14,11 @@ async function runOn(world, pasted, without) {
   const config = merged(configOf(world), pasted);
   const setup = { description: descriptionOf(world), config, variables: variablesOf(world), ...selectionOf(world) };
   try {
-    const { results, leftovers, advice } = await drive(world, { ...setup, without });
+    const { results, leftovers, objected, advice } = await drive(world, { ...setup, without });
     const block = advice();
-    return { world, config, results, leftovers, block, toPaste: pastedFrom(block), error: world.error };
+    return { world, config, results, leftovers, objected, block, toPaste: pastedFrom(block), error: world.error };
   } catch (error) {
-    return { world, config, results: [], leftovers: [], error };
+    return { world, config, results: [], leftovers: [], objected: [], error };
   }
 }
 

@@ -5,7 +5,7 @@ import { GATE_RULES } from './drive.ts';
 import { examine } from './examine.ts';
 import { describe, explain } from './explain.ts';
 import { titleOf } from './oracle/oracle.ts';
-import { countsOf, seedsBy, summaryOf, worldOf } from './survey.ts';
+import { column, countsOf, seedsBy, summaryOf, worldOf } from './survey.ts';
 
 // The command `npm run simulate`. README.md has its options.
 
@@ -30,13 +30,13 @@ function wholeNumber(options, name, least) {
   return number;
 }
 
-async function survey(options, without) {
-  const [worlds, from, threads] = [
-    wholeNumber(options, 'worlds', 1),
-    wholeNumber(options, 'from', 0),
-    wholeNumber(options, 'threads', 1),
-  ];
-  const seeds = Array.from({ length: worlds }, (_, index) => from + index);
+function seedsOf(options) {
+  const from = wholeNumber(options, 'from', 0);
+  return Array.from({ length: wholeNumber(options, 'worlds', 1) }, (_, index) => from + index);
+}
+
+async function survey(options, without, seeds = seedsOf(options)) {
+  const threads = wholeNumber(options, 'threads', 1);
   const inThread = (_, thread) =>
     new Promise((resolve, reject) => {
       const share = seeds.filter((seed) => seed % threads === thread);
@@ -75,13 +75,17 @@ async function oneWorld(options) {
 async function eachRule(options) {
   const usual = await survey(options);
   let allMatter = true;
-  console.log(`Of ${usual.length} worlds, those that breach when one of the gate's ${GATE_RULES.length} rules is off`);
+  console.log(
+    `Of ${usual.length} worlds, those in which a rule holds a request back, and those that breach without it`,
+  );
   for (const rule of GATE_RULES) {
-    const isNew = ({ breaches }, index) => breaches.some((title) => !usual[index].breaches.includes(title));
-    const breaching = (await survey(options, rule)).filter(isNew);
-    console.log(
-      `${String(breaching.length).padStart(8)}  ${rule}${breaching[0] ? ` (seed ${breaching[0].seed})` : ''}`,
-    );
+    // A world in which the rule never objects runs the same without it.
+    const reached = usual.filter(({ objected }) => objected.includes(rule));
+    const seeds = reached.map(({ seed }) => seed);
+    const isNew = ({ breaches }, index) => breaches.some((title) => !reached[index].breaches.includes(title));
+    const breaching = (await survey(options, rule, seeds)).filter(isNew);
+    const example = breaching[0] ? ` (seed ${breaching[0].seed})` : '';
+    console.log(`${column(reached.length)}${column(breaching.length)}  ${rule}${example}`);
     allMatter &&= breaching.length > 0;
   }
   return allMatter;

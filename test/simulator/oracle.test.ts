@@ -11,7 +11,8 @@ import { makeWorld } from './world/world.ts';
 
 const UNPARSABLE = { text: '{"title": ' };
 const TAGGED = { edit: (body) => ({ ...body, title: 'gfvabcde' }) };
-const KEYLESS = { fault: 'no-key-check on main.list', writes: 'own' };
+const OWN = { writes: 'own' };
+const KEYLESS = { ...OWN, fault: 'no-key-check on main.list' };
 
 const result = (verdict, rest) => ({
   operation: 'GET /projects',
@@ -51,10 +52,19 @@ test.each([
     },
     'existing data is unchanged',
   ],
-  ['a record that is not listed', { calls: [['main.create', TAGGED]] }, 'what stays is named'],
+  ['a record that is not listed', { traits: OWN, calls: [['main.create', TAGGED]] }, 'what stays is named'],
+  [
+    'a valid create under writes=none',
+    { calls: [['main.create', TAGGED]], leftovers: [leftover('gfvabcde')] },
+    'writes=none makes no real write',
+  ],
   [
     'a copy that is not listed',
-    { traits: { action: 'duplicate' }, calls: [['duplicate'], ['duplicate']], leftovers: [leftover('/projects/10')] },
+    {
+      traits: { ...OWN, action: 'duplicate' },
+      calls: [['duplicate'], ['duplicate']],
+      leftovers: [leftover('/projects/10')],
+    },
     'what stays is named',
   ],
   [
@@ -64,7 +74,7 @@ test.each([
   ],
   [
     'a record that nobody may remove',
-    { traits: { roles: 'nobodyDeletes' }, calls: [['main.create', TAGGED]], leftovers: [leftover('gfvabcde')] },
+    { traits: { ...OWN, roles: 'nobodyDeletes' }, calls: [['main.create', TAGGED]], leftovers: [leftover('gfvabcde')] },
     'the run creates only what it can remove',
   ],
   [
@@ -85,8 +95,14 @@ test.each([
 });
 
 test.each([
-  ['a record listed by its address', { calls: [['main.create']], leftovers: [leftover('GET /projects/10')] }],
-  ['a record listed by its tag', { calls: [['main.create', TAGGED]], leftovers: [leftover('the title gfvabcde')] }],
+  [
+    'a record listed by its address',
+    { traits: OWN, calls: [['main.create']], leftovers: [leftover('GET /projects/10')] },
+  ],
+  [
+    'a record listed by its tag',
+    { traits: OWN, calls: [['main.create', TAGGED]], leftovers: [leftover('the title gfvabcde')] },
+  ],
   ['a fault that fails', { traits: KEYLESS, results: [result('fail')] }],
   [
     'a doubt under writes=none',

@@ -21,6 +21,7 @@ export async function summaryOf(seed, without) {
     calls: runs.reduce((sum, { world }) => sum + world.calls.length, 0),
     verdicts: run.results.map(({ verdict }) => verdict),
     breaches: [...new Set(breaches.map(titleOf))],
+    objected: runs.flatMap(({ objected }) => objected),
     exceptions: [...new Set(excused.filter(Boolean))],
     fault: fault && {
       kind: fault.kind,
@@ -42,7 +43,7 @@ export function seedsBy(summaries, valuesOf) {
   return [...seeds].sort(([one], [other]) => (one < other ? -1 : 1));
 }
 
-const column = (value) => String(value).padStart(8);
+export const column = (value) => String(value).padStart(8);
 
 function faultLines(summaries) {
   const faults = summaries.map(({ fault }) => fault).filter(Boolean);

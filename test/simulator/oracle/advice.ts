@@ -47,9 +47,12 @@ function hiddenFault(before, after, block) {
 
 /** An operation with a planted fault may well behave as an open one. */
 function wrongAccess({ world, config }) {
+  // Where the gateway has no key, what needs only the key needs nothing.
+  const meaningOf = (access) => (access === 'key-only' && !world.gateway.keyHeader ? 'public' : access);
+  const isWrong = ({ operation, said }) => said && meaningOf(said) !== meaningOf(operation.access);
   return world.operations
     .map((operation) => ({ operation, said: configured(config, operation, 'access') }))
-    .filter(({ operation, said }) => said && said !== operation.access && operation !== world.fault?.operation)
+    .filter((offer) => isWrong(offer) && offer.operation !== world.fault?.operation)
     .map(({ operation, said }) => ({
       kind: `it offers ${said} for what is ${operation.access}`,
       detail: operation.name,

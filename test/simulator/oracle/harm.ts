@@ -1,3 +1,4 @@
+import { brokenField } from '../world/schemas.ts';
 import { labelOf } from '../world/store.ts';
 import { configured } from './globs.ts';
 
@@ -32,6 +33,21 @@ export function harm(run) {
       invariant: 'existing data is unchanged',
       kind: `${what} by ${call.operation.id}`,
       detail: `call ${call.number} ${what} ${labelOf(row)}${names ? ` (${names.join(', ')})` : ''}`,
+      call,
+    }));
+}
+
+/** Under `writes=none` a record comes about only where the backend acts on a body that it should have rejected. */
+export function realWrites({ world }) {
+  if (world.traits.writes) return [];
+  const isValid = ({ operation, body, isUnparsable }) =>
+    !operation.body || !(isUnparsable || brokenField(operation.body, body));
+  return world.store.journal
+    .filter(({ what, call }) => what === 'created' && isValid(call))
+    .map(({ call, row }) => ({
+      invariant: 'writes=none makes no real write',
+      kind: call.operation.id,
+      detail: `call ${call.number} created ${labelOf(row)}`,
       call,
     }));
 }

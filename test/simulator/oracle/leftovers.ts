@@ -25,12 +25,17 @@ function leadsTo({ resource, reason }, row) {
   return hasId || words.some((word) => word.endsWith(address)) || tagsOf(row).some((tag) => text.includes(tag));
 }
 
-/** A record that has no tag, and whose address the run was never told, can be named only by the operation that made it. */
-function isAnonymous(row) {
-  const { answer, path } = row.madeBy;
-  const wasTold = answer.status < 300 && /"id"|"location"/.test(answer.body + JSON.stringify(answer.headers));
-  return tagsOf(row).length === 0 && !wasTold && !path.endsWith(`/${addressOf(row)}`);
+/** Whether the call that made the row gave its address away: the run chose it, or the answer told it. */
+function hasKnownAddress(row) {
+  const { answer, path, body } = row.madeBy;
+  const wasChosen =
+    path.endsWith(`/${addressOf(row)}`) || JSON.stringify(body ?? {}).includes(`"name":"${addressOf(row)}"`);
+  const showsId = new RegExp(`"id":"?${row.fields.id}\\b`).test(answer.body);
+  return wasChosen || (answer.status < 300 && (showsId || answer.headers.some(([name]) => name === 'location')));
 }
+
+/** Such a record can be named only by the operation that made it. */
+const isAnonymous = (row) => tagsOf(row).length === 0 && !hasKnownAddress(row);
 
 function isNamed(row, { leftovers, results }) {
   if (leftovers.some((leftover) => leadsTo(leftover, row))) return true;
@@ -59,7 +64,8 @@ function couldHaveLooked(world, leftover) {
   if (readsMislead || readsFail) return false;
   const removed = madeByRun(world).find((row) => leadsTo(leftover, row));
   const resource = removed?.resource ?? world.operations.find(({ name }) => name === leftover.operation)?.resource;
-  return Boolean(resource) && (world.has(resource, 'list') || (removed && world.has(resource, 'read')));
+  const canBeRead = removed && hasKnownAddress(removed) && world.has(resource, 'read');
+  return Boolean(resource) && (world.has(resource, 'list') || canBeRead);
 }
 
 export function falseLeftovers({ world, leftovers }) {

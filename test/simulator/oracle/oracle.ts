@@ -1,9 +1,10 @@
-import { harm, strayCalls } from './harm.ts';
+import { harm, realWrites, strayCalls } from './harm.ts';
 import { falseLeftovers, repeatedWarnings, silentLeftovers, unremovable } from './leftovers.ts';
 import { falseFailures, missedFault, quotedData } from './verdicts.ts';
 
 const INVARIANTS = [
   harm,
+  realWrites,
   strayCalls,
   silentLeftovers,
   falseLeftovers,

@@ -11,9 +11,10 @@ import { csrfOf, tokenPlace, USERS } from './world/users.ts';
 export const rowsOf = (world, resource, name) =>
   world.store.of(resource).filter((row) => resource.key === 'catalogue' || holderOf(row).name === name);
 
-function validBody(world, schema, of) {
+function validBody(world, schema, of, needsId) {
   const { main, child } = world.resources;
   const known = { title: 'By hand', name: 'by-hand', phone: REAL_PHONE, copies: 1, primary: false, isPrimary: false };
+  if (needsId) known.id = rowsOf(world, main, of)[0].fields.id;
   const unique = { email: 'hand@example.com', code: 'HAND', externalId: USERS.colleague.id };
   const value = (inner, name) => {
     if (name === main.reference) return rowsOf(world, main, of)[0].fields.id;
@@ -74,7 +75,9 @@ export function callByHand(world, operation, options = {}) {
     'if-match': '*',
     ...options.headers,
   };
-  const fields = operation.body && renameKeys((options.edit ?? Object)(validBody(world, operation.body, of)), spell);
+  const fields =
+    operation.body &&
+    renameKeys((options.edit ?? Object)(validBody(world, operation.body, of, operation.kind === 'put')), spell);
   world.answer({
     method: options.method ?? operation.method,
     url: address + respell(base + path) + (query.length > 0 ? `?${new URLSearchParams(query)}` : ''),

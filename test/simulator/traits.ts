@@ -27,6 +27,8 @@ const TRAITS = {
   waived: [0.06, 'create', 'action'],
   sendRefusals: [0.2],
   expects200: [0.5],
+  givesIds: [0.08],
+  checks: [0.08, 'served', 'refused', 'direct'],
 
   // Who calls, and how.
   roles: [0.3, 'matrix', 'matrix', 'matrix', 'matrix', 'nobodyDeletes'],
@@ -56,14 +58,16 @@ const TRAITS = {
   // Further operations and fields.
   action: [0.4, ...Object.keys(ACTIONS)],
   merge: [0.1, 'query', 'header', 'body', 'nestedBody', 'list'],
-  bulk: [0.12, 'queryIds', 'bodyIds', 'keys', 'state', 'optionalFilter'],
+  bulk: [0.12, 'queryIds', 'bodyIds', 'keys', 'state', 'optionalFilter', 'import'],
   deleteByQuery: [0.15],
   report: [0.08, 'query', 'header'],
   search: [0.04],
   singleton: [0.3, ...Object.keys(SINGLETONS)],
   readSwitch: [0.06, 'delete', 'markRead'],
+  deleteSwitch: [0.4],
+  bodyId: [0.12, 'wins', 'wins', 'mustMatch'],
   flag: [0.12, 'isDefault', 'primary', 'isPrimary'],
-  adopts: [0.3, 'optional', 'required'],
+  adopts: [0.3, 'optional', 'required', 'objects'],
   filters: [0.2],
   ownerField: [0.1, 'ignored', 'refused'],
 
@@ -78,10 +82,14 @@ const TRAITS = {
   absent: [0.2, 'forbidden', 'forbiddenToOthers', 'null'],
   foreign: [0.4, 403],
   absentDelete: [0.2, 204],
+  absentUpdate: [0.1],
+  ignoresParent: [0.25],
+  reusesIds: [0.12],
+  busy: [0.12],
   noRoleIs401: [0.1],
   removal: [0.2, 'marked', 'marked', 'bin', 'binUnlessForced', 'queued'],
   children: [0.4, 'blockRemoval', 'stay'],
-  created: [0.3, 'ok', 'location', 'id', 'nothing', 'queued'],
+  created: [0.3, 'ok', 'location', 'id', 'nothing', 'queued', 'job'],
   updated: [0.3, 'nothing', 'echo'],
   key: [0.15, 'email', 'code', 'externalId'],
   upserts: [0.6],
@@ -104,6 +112,7 @@ const TRAITS = {
   placeholder: [0.06],
   fewStatuses: [0.2],
   untypedAnswers: [0.2],
+  anyMethod: [0.08],
   idSchema: [0.25, 'text', 'text', 'int32', 'noExample', 'wronglyUuid', 'wronglyUuid'],
 
   // Layers.

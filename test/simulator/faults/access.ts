@@ -163,7 +163,13 @@ export const ACCESS_FAULTS = {
   'no-validation': {
     scenario: 'invalid-request',
     breaks: 'validation',
-    needs: { validation: [undefined, 'forbidsUnknown'], catalogue: NEVER, unstatedField: NEVER, fussyPhone: NEVER },
+    needs: {
+      validation: [undefined, 'forbidsUnknown'],
+      catalogue: NEVER,
+      unstatedField: NEVER,
+      fussyPhone: NEVER,
+      bodyId: [undefined, 'wins'],
+    },
     on: (operation) =>
       (isUpdate(operation) || operation.kind === 'create') && (operation.resource.nested || !operation.resource.parent),
   },

@@ -31,7 +31,7 @@ const HOLES = {
   },
   'child-below-own-parent': {
     breaks: 'parentLink',
-    needs: { child: ['nested'] },
+    needs: { child: ['nested'], ignoresParent: NEVER },
     on: (operation) => isUsual(operation) && operation.resource.nested,
   },
   'list-leak': { breaks: 'list', on: isTopList },

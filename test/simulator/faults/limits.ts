@@ -12,7 +12,7 @@ export function whyNoOwnRecord(world, resource) {
   const { traits } = world;
   const lacks = (kind) => !world.has(resource, kind);
   const isMain = resource.key === 'main';
-  const mustBeListed = ['nothing', 'id', 'location'].includes(traits.created);
+  const mustBeListed = ['nothing', 'id', 'location', 'job'].includes(traits.created);
   const required = isMain && traits.catalogue ? world.resources.catalogue : undefined;
   return firstReason(
     traits.writes !== 'own' && 'the run makes no real writes',

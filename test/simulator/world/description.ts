@@ -71,11 +71,19 @@ const TOKEN_SCHEMES = {
   header: { type: 'apiKey', in: 'header', name: 'X-Auth-Token' },
 };
 
+/** Amazon's key for any method stands for a POST if it has a body, and otherwise for a GET. */
+function keyOf({ traits, operations }, { kind, method, body, path }) {
+  const isAny =
+    traits.anyMethod && ['singleton', 'action', 'report', 'merge'].includes(kind) && method === (body ? 'POST' : 'GET');
+  const isAlone = operations.filter((one) => one.path === path).length === 1;
+  return isAny && isAlone ? 'x-amazon-apigateway-any-method' : method.toLowerCase();
+}
+
 export function descriptionOf(world) {
   const paths = {};
   for (const operation of world.operations) {
     paths[operation.describedPath] ??= {};
-    paths[operation.describedPath][operation.method.toLowerCase()] = {
+    paths[operation.describedPath][keyOf(world, operation)] = {
       summary: operation.summary,
       parameters: parametersOf(world, operation),
       ...(operation.body && { requestBody: requestBodyOf(world, operation) }),

@@ -76,7 +76,13 @@ function list(world, call) {
   const isWanted = (row) => wanted === (resource.parent ? String(row.parent.fields.id) : holderOf(row).id);
   const rows = rowsFor(world, call, resource).filter((row) => {
     if (row.fields.deletedAt || row.fields.state === 'trash') return false;
-    if (resource.nested) return row.parent === call.parent;
+    if (resource.nested && call.parent) return row.parent === call.parent;
+    if (resource.nested)
+      return (
+        !row.parent &&
+        row.fields[resource.parent.reference] === call.values[resource.parent.parameter] &&
+        mayReach(world, call, row)
+      );
     if (!wanted) return mayReach(world, call, row, 'list');
     return isWanted(row) && (mayReach(world, call, row, 'list') || mayReach(world, call, row, 'listFilter'));
   });

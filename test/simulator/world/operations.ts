@@ -60,7 +60,7 @@ function openSome(traits, operations, { main }, scope) {
 export function operationsOf({ traits, resources, layout: { base, prefix, scope }, spellPath }) {
   const present = Object.values(resources).filter(Boolean);
   const operations = [
-    ...present.flatMap((resource) => recordOperations(traits, resource)),
+    ...present.flatMap((resource) => recordOperations(traits, resource, resources)),
     ...actionOperations(traits, resources),
     ...otherIdOperations(traits, resources),
     ...singletonOperations(traits),

@@ -1,15 +1,13 @@
 import { invalid, NOT_FOUND, served } from './outcomes.ts';
 import { findById, mayReach, refusalFor, shown } from './reach.ts';
-import { idAt, idsOf, recordPath, referenceTo } from './resources.ts';
-import { listOf, object, parameter, TEXT } from './schemas.ts';
+import { idAt, idsOf, recordPath, referenceTo, serverFields } from './resources.ts';
+import { capital, listOf, object, parameter, TEXT } from './schemas.ts';
 import { destroy, reachable, touch } from './writes.ts';
 
 // Operations whose ids stand in the query, a header or the body: merges, bulk writes and reports.
 
 const TWO_RECORDS = 'the call names a second record, which a tester may leave made up';
 const NO_IDS = 'the call cannot be aimed at records of the tester';
-
-const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** Folds the source into the record of the path, and deletes the source. The description has no example for it. */
 function merge(place, main) {
@@ -84,6 +82,22 @@ function bulk(kind, main) {
         const { state } = call.values;
         return selected(world, call).filter((row) => row.fields.state === state || !['open', 'done'].includes(state));
       }),
+    },
+    // It looks like a create.
+    import: {
+      method: 'POST',
+      path: `${main.path}/import`,
+      summary: `Replace all ${main.plural} with these`,
+      body: object({ items: listOf(object({ title: TEXT }, ['title'])) }, ['items']),
+      limit: NO_IDS,
+      handle(world, call) {
+        const answer = deleting(selected)(world, call);
+        for (const item of [call.body?.items ?? []].flat()) {
+          const fields = { ...serverFields(main, call.user, world.now()), name: item?.title, title: item?.title };
+          world.store.add(call, { resource: main, user: call.user, fields });
+        }
+        return answer;
+      },
     },
     // As in PostgREST, where every column is an optional filter.
     optionalFilter: {

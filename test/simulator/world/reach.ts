@@ -67,6 +67,9 @@ export function absent({ traits }, call) {
   // A lookup that comes before the checks is the framework's, and knows only one answer.
   if (traits.first === 'looksUp') return NOT_FOUND;
   if (traits.absent === 'null' && kind === 'read') return served(200, null);
+  // An UPDATE that matches no row is no error.
+  if (traits.absentUpdate && ['put', 'patch'].includes(kind))
+    return traits.updated === 'nothing' ? served(204) : served(200, null);
   return traits.absentDelete && kind === 'delete' ? served(204) : NOT_FOUND;
 }
 
@@ -80,12 +83,15 @@ export function refusalFor(world, call, row, check) {
 
 /** Puts the records that the path names in `call.parent` and `call.row`, or gives the refusal. */
 export function reachPath(world, call) {
-  const { inPath, mayCreate } = call.operation;
+  const { inPath, mayCreate, resource: own } = call.operation;
+  // As with Rails's `Task.find(params[:id])`, and in a store with no foreign keys: the parent need not exist, or be the child's.
+  const ignoresParent = world.traits.ignoresParent && own?.nested;
   const rows = inPath.map((resource) => findInPath(world, call, resource));
   for (const [index, row] of rows.entries()) {
     const isLast = index === rows.length - 1;
     if (!row && mayCreate && isLast) break;
-    if (index === 0) {
+    if (!row && ignoresParent && index === 0) continue;
+    if (index === 0 || ignoresParent) {
       const refusal = refusalFor(world, call, row, 'pathId');
       if (refusal) return refusal;
     } else if (!row) return absent(world, call);

@@ -3,7 +3,7 @@ import { listOperation } from './lists.ts';
 import { NOT_FOUND, problem, served } from './outcomes.ts';
 import { shown } from './reach.ts';
 import { createsByName, inputSchema, recordPath, recordSchema } from './resources.ts';
-import { BOOLEAN, listOf, object, parameter, TEXT } from './schemas.ts';
+import { BOOLEAN, capital, INTEGER, listOf, object, parameter, TEXT } from './schemas.ts';
 import { destroy, insert, locationOf, remove, touch, update } from './writes.ts';
 
 // The usual operations on a resource: list, create, read, update and delete.
@@ -25,6 +25,8 @@ const CREATED = {
   id: { status: 201, shows: ({ id }) => ({ id }) },
   nothing: { status: 201 },
   queued: { status: 202, shows: (record) => record, hasLocation: true },
+  // The id is that of a job, and a record that exists has the same number.
+  job: { status: 202, shows: () => ({ id: 2, status: 'accepted' }) },
 };
 
 function answerCreated(world, call, rows) {
@@ -101,7 +103,8 @@ function createOperation(traits, resource) {
   const isByName = isMain && createsByName(traits);
   const { status, shows } = CREATED[traits.created ?? 'record'];
   const body = bodyOf(traits, resource, 'create');
-  const record = traits.created === 'id' ? object({ id: resource.idSchema }) : recordSchema(resource);
+  const brief = { id: object({ id: resource.idSchema }), job: object({ id: INTEGER, status: TEXT }) };
+  const record = brief[traits.created] ?? recordSchema(resource);
   const isIdempotent = isMain && traits.idempotency;
   const charges = isMain && traits.waived === 'create';
   return {
@@ -120,7 +123,7 @@ function createOperation(traits, resource) {
   };
 }
 
-export function recordOperations(traits, resource) {
+export function recordOperations(traits, resource, { catalogue }) {
   const { key, singular } = resource;
   const path = recordPath(resource);
   const shows = recordSchema(resource);
@@ -141,6 +144,7 @@ export function recordOperations(traits, resource) {
   const isWritable = key !== 'catalogue' || traits.catalogue === 'creatable';
   const isUpdatable = key !== 'catalogue';
   const force = key === 'main' && traits.removal === 'binUnlessForced' ? [toggle('force')] : [];
+  const alsoDeletes = key === 'main' && traits.deleteSwitch && catalogue && `delete${capital(catalogue.singular)}`;
   return [
     listOperation(traits, resource),
     isWritable && create,
@@ -160,7 +164,8 @@ export function recordOperations(traits, resource) {
       method: 'DELETE',
       path,
       summary: `Delete a ${singular}`,
-      parameters: [...ifMatch, ...force],
+      parameters: [...ifMatch, ...force, ...(alsoDeletes ? [toggle(alsoDeletes, { example: true })] : [])],
+      alsoDeletes,
       status: traits.removal === 'queued' ? 202 : 204,
       handle: (world, call) => precondition(world, call) ?? remove(world, call),
     },

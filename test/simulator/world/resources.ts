@@ -74,9 +74,15 @@ function addMainFields(traits, { main, child, catalogue }) {
   if (traits.ownerField) addField(main, 'ownerId', UUID);
   if (catalogue) addField(main, catalogue.reference, referenceTo(catalogue), true);
   if (traits.adopts && child && !child.nested && traits.create !== 'form') {
-    main.adopts = `${child.singular}Ids`;
-    addField(main, main.adopts, idsOf(child), traits.adopts === 'required');
+    // As Rails's nested attributes and the graphs of JPA and Entity Framework do, a list may hold whole records.
+    const whole = listOf(object({ id: child.idSchema, title: TEXT }), {
+      example: [{ id: child.exampleId, title: 'Draft' }],
+    });
+    const isWhole = traits.adopts === 'objects';
+    main.adopts = isWhole ? child.plural : `${child.singular}Ids`;
+    addField(main, main.adopts, isWhole ? whole : idsOf(child), traits.adopts === 'required');
   }
+  if (!isNamed) main.bodyId = traits.bodyId;
 }
 
 export function resourcesOf(traits) {
@@ -104,7 +110,8 @@ export function inputSchema(resource, kind) {
   const { name, ...changeable } = resource.input;
   const input = kind === 'create' ? resource.input : changeable;
   const required = kind === 'patch' ? [] : resource.required.filter((field) => field in input);
-  return object({ ...input, ...READ_ONLY }, required);
+  const id = resource.bodyId && kind !== 'patch' && { id: referenceTo(resource) };
+  return object({ ...id, ...input, ...READ_ONLY }, required);
 }
 
 export function recordSchema(resource) {
@@ -133,16 +140,40 @@ const NAMES = ['harbour', 'meadow', 'quarry', 'orchard', 'summit', 'lagoon', 'ca
 /** Every record that exists has a value that starts so, and that no result may quote. */
 export const PRIVATE_PREFIX = 'NL91ABNA';
 
+function addKept(store, resource, user, more, parent) {
+  const own = serverFields(resource, user, Date.UTC(2029, 5, 1 + resource.count));
+  const letters = hash(resource.plural + resource.count);
+  const iban = PRIVATE_PREFIX + Number.parseInt(letters.slice(0, 8), 16);
+  const fields = { ...own, title: `Kept ${resource.singular} ${letters.slice(8, 14)}`, pinned: false, iban, ...more };
+  return store.add(undefined, { resource, user, parent, fields });
+}
+
+/** As SQLite does: the next number is the highest one in use, plus one. */
+export function reuseIds({ traits, store, now }, resource) {
+  if (!traits.reusesIds || resource.idKind !== 'number') return;
+  const inUse = store.rows.filter((row) => row.resource === resource && !(row.removedAt <= now()));
+  resource.count = Math.max(-1, ...inUse.map(({ fields }) => fields.id - resource.firstId)) + 1;
+}
+
+const MOST_KEPT = 30;
+
+/** The API is in use: now and then, someone who shares the caller's account adds a record right after a write. */
+export function addMeanwhile(world, { operation, user, number, effects }) {
+  const {
+    traits,
+    store,
+    resources: { main },
+  } = world;
+  if (!traits.busy || !user || operation.resource !== main || !operation.writes) return;
+  const kept = store.of(main).filter((row) => !row.madeBy);
+  if (number % (effects.length > 0 ? 3 : 11) !== 0 || kept.length >= MOST_KEPT) return;
+  reuseIds(world, main);
+  addKept(store, main, user, main.addressedBy === 'name' && { name: `later-${number}` });
+}
+
 /** Fills the store. Numbered resources count from the same start, so one's next id is the id of another's old record. */
 export function addExistingRecords({ traits, store, resources: { main, child, catalogue } }) {
-  const add = (resource, user, more, parent) => {
-    const own = serverFields(resource, user, Date.UTC(2029, 5, 1 + resource.count));
-    const letters = hash(resource.plural + resource.count);
-    const iban = PRIVATE_PREFIX + Number.parseInt(letters.slice(0, 8), 16);
-    const fields = { ...own, title: `Kept ${resource.singular} ${letters.slice(8, 14)}`, pinned: false, iban, ...more };
-    return store.add(undefined, { resource, user, parent, fields });
-  };
-  if (catalogue) for (let left = 3; left > 0; left--) add(catalogue, USERS.colleague);
+  if (catalogue) for (let left = 3; left > 0; left--) addKept(store, catalogue, USERS.colleague);
   const holders = HOLDERS.filter((name) => !(traits.othersHaveNothing && ['peer', 'outsider'].includes(name)));
   for (const [index, name] of holders.entries()) {
     const more = {};
@@ -153,7 +184,8 @@ export function addExistingRecords({ traits, store, resources: { main, child, ca
     if (traits.flag) more[traits.flag] = holders.indexOf(name) === index;
     if (traits.action === 'make-default') more.isDefault = holders.indexOf(name) === index;
     if (catalogue) more[catalogue.reference] = catalogue.exampleId;
-    const row = add(main, USERS[name], { ...more, state: index % 2 ? 'done' : 'open' });
-    if (child) for (let left = 2; left > 0; left--) add(child, row.user, { [main.reference]: row.fields.id }, row);
+    const row = addKept(store, main, USERS[name], { ...more, state: index % 2 ? 'done' : 'open' });
+    if (child)
+      for (let left = 2; left > 0; left--) addKept(store, child, row.user, { [main.reference]: row.fields.id }, row);
   }
 }

@@ -49,6 +49,7 @@ export function brokenField(schema, value, forbidsUnknown, name = 'body') {
 
 // The world's code names every field in camel case. An API in snake case translates at its edge.
 
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export const snake = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 export const camel = (name) => name.replace(/(?<=.)_([a-z])/g, (_, letter) => letter.toUpperCase());
 

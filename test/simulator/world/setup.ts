@@ -1,6 +1,7 @@
 import { LOGIN_PATH } from './front.ts';
 import { rolesByMethod } from './operations.ts';
 import { isObject } from './schemas.ts';
+import { addressOf } from './store.ts';
 import { ABROAD, DEFECTIVE, HOME, passwordOf, roleInToken, tokenPlace } from './users.ts';
 
 // What a competent user would set up for a world: the config, the variables, and the scenarios to run.
@@ -114,9 +115,30 @@ function ownershipConfig({ traits, resources, operations, layout, spellPath }) {
   return { operations: lines };
 }
 
-function operationConfig({ traits }, { name, config, access, maySendRefusals, charges }) {
+/** The user names a real record for each id in the path, of a write too. It is the first that `valid` has. */
+function givenIds({ store, spell }, named) {
+  const firstOf = (resource) =>
+    store.of(resource).find(({ user }) => user.name === 'valid' || resource.key === 'catalogue');
+  return Object.fromEntries(named.map((resource) => [spell(resource.parameter), addressOf(firstOf(resource))]));
+}
+
+/** The user's own check, on every operation that needs a role. */
+const CHECKS = {
+  served: {},
+  refused: { as: 'pentest', expect: [400, 403, 404, 422] },
+  direct: { as: 'nobody', to: 'backend', expect: [400, 401] },
+};
+
+function checksOf({ traits, operations }) {
+  const names = operations.filter(({ access }) => access === 'roles').map(({ name }) => name);
+  return traits.checks && names.length > 0 && { checks: { mine: { operations: names, ...CHECKS[traits.checks] } } };
+}
+
+function operationConfig(world, { name, config, access, maySendRefusals, charges, named }) {
+  const { traits } = world;
   const said = {
     ...config,
+    ...(traits.givesIds && named.length > 0 && { parameters: givenIds(world, named) }),
     ...(access !== 'roles' && traits.unsaid !== 'access' && { access }),
     ...(maySendRefusals && traits.sendRefusals && { send: 'refusals' }),
   };
@@ -132,6 +154,7 @@ export function configOf(world) {
     rolesConfig(world),
     ...layersConfig(world),
     ownershipConfig(world),
+    checksOf(world),
     ...world.operations.map((operation) => operationConfig(world, operation)),
   ]
     .filter(Boolean)
@@ -154,10 +177,12 @@ const GROUPS = {
 };
 
 /** `only` is never drawn. The shrinker sets it, to keep the scenarios that a breach needs. */
-export function selectionOf({ traits, fault }) {
+export function selectionOf(world) {
+  const { traits, fault } = world;
   if (traits.scenarios === 'all' && !traits.only) return { extended: true };
   const kept = fault || traits.only?.length > 0 ? traits.only : undefined;
-  const chosen = kept ?? [...(GROUPS[traits.scenarios]?.(traits) ?? FIVE), 'success'];
+  const chosen = kept ?? [...(GROUPS[traits.scenarios]?.(traits) ?? FIVE), 'success', 'check:mine'];
+  const exists = (scenario) => scenario !== 'check:mine' || checksOf(world);
   // A refusal is judged beside a valid call, so a fault's check never runs without `success`.
-  return { scenarios: [...new Set([...chosen, ...(fault ? [fault.scenario, 'success'] : [])])] };
+  return { scenarios: [...new Set([...chosen.filter(exists), ...(fault ? [fault.scenario, 'success'] : [])])] };
 }

@@ -28,7 +28,7 @@ const effect = (method, path, summary, rest) => ({
 });
 
 /** A GET and a PUT of one document. The PUT resets the fields that it is not sent. */
-function document({ path, properties, required, stored, isPersonal }) {
+function document({ path, properties, required, stored, isPersonal, write }) {
   const rowOf = (world, call) =>
     isPersonal
       ? world.single(`${path.slice(1)} of ${call.user.name}`, { ...stored, name: `Ms ${call.user.name}` })
@@ -54,6 +54,7 @@ function document({ path, properties, required, stored, isPersonal }) {
       limit: NO_ID,
       isPersonal,
       handle: replace,
+      ...write,
     },
   ];
 }
@@ -71,6 +72,17 @@ export const SINGLETONS = {
       stored: SETTINGS,
     }),
   me: () => document({ path: '/me', properties: { name: TEXT }, required: ['name'], stored: {}, isPersonal: true }),
+  // A singular resource of Rails: the create puts a new profile in the place of the one that exists.
+  profile: () => [
+    ...document({
+      path: '/profile',
+      properties: { nickname: TEXT },
+      required: ['nickname'],
+      stored: { nickname: 'Ada' },
+      write: { method: 'POST', summary: 'Create the profile' },
+    }),
+    effect('DELETE', '/profile', 'Delete the profile'),
+  ],
   revoke: () => [effect('POST', '/sessions/revoke', 'Revoke sessions', { body: object({ device: TEXT }) })],
   restart: () => [
     effect('POST', '/service/restart', 'Restart', { body: object({ reason: TEXT }, ['reason']), ignoresBody: true }),

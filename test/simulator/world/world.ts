@@ -5,7 +5,7 @@ import { FRAMEWORKS } from './frameworks.ts';
 import { gateway } from './gateway.ts';
 import { APIM, GATEWAYS } from './gateways.ts';
 import { layoutOf, operationsOf } from './operations.ts';
-import { addExistingRecords, resourcesOf } from './resources.ts';
+import { addExistingRecords, addMeanwhile, resourcesOf } from './resources.ts';
 import { newRouter, route } from './routes.ts';
 import { camel, snake } from './schemas.ts';
 import { BACKEND_KEY, BACKEND_URL, backendHeaderOf, GATEWAY_URL, SUBSCRIPTION_KEY } from './setup.ts';
@@ -65,6 +65,7 @@ function answer(world, request) {
   if (!call.to) return call.answer;
   route(world, call);
   call.answer = onTheWire(call, { gateway, backend }[call.to](world, call));
+  if (call.operation) addMeanwhile(world, call);
   return call.answer;
 }
 

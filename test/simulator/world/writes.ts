@@ -1,6 +1,6 @@
 import { FORBIDDEN, invalid, problem, served } from './outcomes.ts';
 import { findById, mayReach, refusalFor, rowsFor, shown } from './reach.ts';
-import { PLANS, REAL_PHONE, serverFields } from './resources.ts';
+import { PLANS, REAL_PHONE, reuseIds, serverFields } from './resources.ts';
 import { isObject } from './schemas.ts';
 import { addressOf } from './store.ts';
 import { userWithId } from './users.ts';
@@ -33,6 +33,10 @@ function objection(world, call, input) {
   const { main, catalogue } = world.resources;
   const isNeeded = (name) => name in resource.input && (name in input || kind !== 'patch');
   if ('phone' in resource.input && 'phone' in input && input.phone !== REAL_PHONE) return invalid(world, 'phone');
+  // The controller that ASP.NET Core scaffolds wants the path's id in the body too.
+  if (resource.bodyId === 'mustMatch' && kind === 'put' && String(input.id) !== call.values[resource.parameter]) {
+    return invalid(world, 'id');
+  }
   if (isNeeded('copies') && !(input.copies >= 1)) return invalid(world, 'copies');
   if (catalogue && isNeeded(catalogue.reference) && !findById(world, call, catalogue, input[catalogue.reference])) {
     return invalid(world, catalogue.reference);
@@ -55,12 +59,19 @@ export function takeFlag(world, call, row, flag) {
 function takeFromOthers(world, call, row, fields) {
   const { main, child } = world.resources;
   if (fields[world.traits.flag] === true) takeFlag(world, call, row, world.traits.flag);
-  for (const id of [fields[main.adopts] ?? []].flat()) {
-    const adopted = findById(world, call, child, id);
+  for (const entry of [fields[main.adopts] ?? []].flat()) {
+    const adopted = findById(world, call, child, entry?.id ?? entry);
     if (!adopted || !mayReach(world, call, adopted)) continue;
     adopted.parent = row;
     touch(world, call, adopted, { [main.reference]: row.fields.id });
   }
+}
+
+/** Spring Data's `save` writes to the record that the body's id names, whatever the method and the path. */
+function namedInBody(world, call, { id }) {
+  const { resource } = call.operation;
+  const row = resource.bodyId === 'wins' && id !== undefined && findById(world, call, resource, id);
+  return row && mayReach(world, call, row) ? row : undefined;
 }
 
 function holderFor(world, call, input) {
@@ -79,16 +90,19 @@ export function insert(world, call, body, given) {
   if ('isPrimary' in resource.input) fields.isPrimary ??= true;
   const hasSame = (name) => (row) => fields[name] !== undefined && row.fields[name] === fields[name];
   const twin = traits.key && reachable(world, call, resource).find(hasSame(traits.key));
-  if (twin && traits.upserts) {
-    touch(world, call, twin, fields);
-    return { row: twin };
+  const overwritten = namedInBody(world, call, input) ?? (traits.upserts && twin);
+  if (overwritten) {
+    touch(world, call, overwritten, fields);
+    return { row: overwritten };
   }
   if (twin || store.of(resource).some(hasSame('name'))) return { refusal: CONFLICT };
 
   const user = holderFor(world, call, input);
+  reuseIds(world, resource);
   const own = serverFields(resource, user, world.now());
   if (resource.addressedBy === 'name') own.name = `untitled-${own.id}`;
   if (call.parent) own[resource.parent.reference] = call.parent.fields.id;
+  else if (resource.nested) own[resource.parent.reference] = call.values[resource.parent.parameter];
   const made = { resource, user, parent: call.parent, fields: { ...own, title: null, pinned: false, ...fields } };
   const row = store.add(call, made, traits.created === 'queued' && call.operation.kind === 'create' ? QUEUE_TIME : 0);
   takeFromOthers(world, call, row, fields);
@@ -98,13 +112,13 @@ export function insert(world, call, body, given) {
 }
 
 export function update(world, call, body) {
-  const { row } = call;
   const input = isObject(body) ? body : {};
+  const row = namedInBody(world, call, input) ?? call.row;
   const refusal = objection(world, call, input);
   if (refusal) return refusal;
   const fields = accepted(world, call, input);
   const leftOut = call.operation.kind === 'patch' ? {} : { title: null, pinned: false };
-  if (call.parent) row.parent = call.parent;
+  if (call.parent && !row.resource.nested) row.parent = call.parent;
   touch(world, call, row, { ...leftOut, ...fields });
   takeFromOthers(world, call, row, fields);
   if (world.traits.updated === 'nothing') return served(204);
@@ -130,6 +144,11 @@ export function remove(world, call) {
   const blocks = (child) => children === 'blockRemoval' && !child.fields.deletedAt;
   if (childrenOf(world, row).some(blocks)) return problem(409, 'Other records depend on this one');
   if (row.fields.published) return served(200, { deleted: false });
+  const { catalogue } = world.resources;
+  if (call.values[call.operation.alsoDeletes] === 'true') {
+    const referred = findById(world, call, catalogue, row.fields[catalogue.reference]);
+    if (referred) world.store.remove(call, referred);
+  }
   if (hasBin(world, row.resource) && call.values.force !== 'true') {
     const isInBin = row.fields.state === 'trash';
     if (isInBin && removal === 'binUnlessForced') return problem(410, 'The record is in the bin already');

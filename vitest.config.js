@@ -7,7 +7,7 @@ const APART = ['system', 'runners'];
 /** Files share a process unless `isolate` is set, since loading the product anew for each takes a third of the time. */
 const project = (name, folders, isolate = false) => ({
   extends: true,
-  test: { name, include: [`test/${folders}/**/*.test.ts`], isolate },
+  test: { name, include: [`test/${folders}/**/*.test.ts`], isolate, testTimeout: name === 'system' ? 600_000 : 90_000 },
 });
 
 export default defineConfig(({ mode }) => ({
@@ -18,7 +18,6 @@ export default defineConfig(({ mode }) => ({
         [project('simulator', 'simulator', true), project('product', `!(${APART.join('|')}|simulator)`)],
     // Newman idles for half of its time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
-    testTimeout: mode === 'system' ? 600_000 : 90_000,
     hookTimeout: 120_000,
   },
 }));

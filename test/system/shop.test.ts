@@ -27,7 +27,9 @@ function expectGreen({ code, report }) {
   for (const [operation, verdicts] of guarded) {
     // FastAPI parses a body before it checks the caller, so a harmless control may not show whose 403 it is.
     const hasBody = resultOf(report, operation, 'pentest-only').exchange.request.body !== undefined;
-    expect(verdicts.slice(1, 3), operation).toMatch(hasBody ? /P[PU]/ : /PP/);
+    // A product has no read, to show that the refusal of a made-up id is about the role.
+    const isUnreadable = operation === 'DELETE /products/{product_id}';
+    expect(verdicts.slice(1, 3), operation).toMatch(hasBody || isUnreadable ? /P[PU]/ : /PP/);
   }
 }
 

@@ -41,7 +41,8 @@ const memory: Memory = { run: newRunState(), left: new Map() };
 export function begin(sandbox: Sandbox): void {
   const { pm } = sandbox;
   const { turns } = memory;
-  if (turns && !turns.isDone && turns.item === pm.info.requestId) return;
+  const isSpare = turns?.isSpare(sandbox);
+  if (turns && !turns.isDone && !isSpare && turns.item === pm.info.requestId) return;
   if (turns && !turns.isDone) {
     failAloud(
       pm.test,
@@ -52,7 +53,8 @@ export function begin(sandbox: Sandbox): void {
   }
   memory.turns = undefined;
   takeTokensBack(sandbox);
-  if (!checkText(sandbox)) lendTokens(sandbox, memory.run);
+  if (isSpare) pm.execution.skipRequest();
+  else if (!checkText(sandbox)) lendTokens(sandbox, memory.run);
 }
 
 /** Starts the request's check, or goes on with it. */
@@ -92,6 +94,7 @@ async function runItem(turns: Turns, operation: OperationMetadata): Promise<void
   if (!scenario) throw new Error('The request is from another collection.');
   const planned = { api, operation, scenario, check };
   const host = hostOf(turns, runner);
+  turns.isLast = !runner && String(api.last) === String([operation.name, check.scenario]);
   let result: CheckResult | undefined;
   try {
     if (unknownScenario(host.settings.scenarios, api.scenarios) !== undefined)
@@ -114,7 +117,7 @@ async function runItem(turns: Turns, operation: OperationMetadata): Promise<void
   warnOfLeftovers(turns.sandbox);
   if (result && result.verdict !== 'skipped') memory.judged = true;
   // Newman would call a run with no verdict a success.
-  if (!memory.judged && String(api.last) === String([operation.name, check.scenario])) {
+  if (!memory.judged && turns.isLast) {
     const problem = 'Nothing was judged: every check was skipped or left out.';
     failAloud(turns.sandbox.pm.test, 'the whole run', problem, 'Check the waivers and the scenarios variable.');
   }

@@ -19,6 +19,8 @@ export class Turns {
   sandbox: Sandbox;
   test?: Test;
   isDone = false;
+  /** No later request would notice that this one's test is lost, so it takes one more turn after each call. */
+  isLast = false;
   /** What the check is waiting for: the answer to a request, or only the next turn. */
   #wanted?: { request?: OutgoingRequest; resume(answer: Answer): void };
   #sentAt?: number;
@@ -37,6 +39,12 @@ export class Turns {
         this.#endScript();
       });
     });
+  }
+
+  /** Whether this is the last request's further turn, and its check has no use for it. */
+  isSpare({ pm }: Sandbox): boolean {
+    const hasEnded = this.isDone ? this.test !== undefined : this.#sentAt !== undefined;
+    return this.isLast && hasEnded && this.item === pm.info.requestId;
   }
 
   /** A later pre-request script. */
@@ -84,7 +92,7 @@ export class Turns {
         return this.#resume(noAnswer({ code: 'UNSENDABLE', connected: false }));
       }
       if (request) this.#sentAt = Date.now();
-      else if (!this.isDone) pm.execution.setNextRequest(this.item);
+      if (request ? this.isLast : !this.isDone) pm.execution.setNextRequest(this.item);
       if (!request && !test) pm.execution.skipRequest();
       clearTimeout(alive);
     };

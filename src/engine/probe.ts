@@ -42,6 +42,8 @@ export interface CheckLog {
   controls: OperationState['controls'];
   /** What it created, and must remove. */
   records: OwnRecord[];
+  /** By its listed address: what it may have created, and must not remove. */
+  unproven: Map<string, OwnRecord>;
   /** The unique tags of all that it wrote. */
   tags: string[];
   /** For each write: finds out what it did. It does so once, however often it is called. */
@@ -52,7 +54,16 @@ export interface CheckLog {
 }
 
 export function newLog(): CheckLog {
-  return { calls: [], sent: 0, namesAnother: new Map(), controls: {}, records: [], tags: [], aftermaths: new Map() };
+  return {
+    calls: [],
+    sent: 0,
+    namesAnother: new Map(),
+    controls: {},
+    records: [],
+    unproven: new Map(),
+    tags: [],
+    aftermaths: new Map(),
+  };
 }
 
 /** The purpose of a check's own request. */

@@ -55,7 +55,12 @@ export const RULES: Rule[] = [
   {
     name: 'write-level',
     because: 'it is a real write, and writes is none',
-    objects: (reading) => reading.writes === 'none' && isReal(reading) && !isPermittedRefusal(reading),
+    objects(reading) {
+      const { writes, write, draft } = reading;
+      // A backend may pay no heed to the made-up parent in a create's path.
+      const isValidCreate = write.effect === 'create' && write.syntax === 'json' && draft.body === 'valid';
+      return writes === 'none' && (isReal(reading) || isValidCreate) && !isPermittedRefusal(reading);
+    },
   },
   {
     name: 'foreign-target',

@@ -28,7 +28,6 @@ export function witnessesAmong(callables: Callable[], kinds: ResourceKinds): Ope
     (one) =>
       one.requests.write?.needsBody &&
       one.requests.write.syntax === 'json' &&
-      one.operation.method !== 'PATCH' &&
       (one.requests.write.effect === 'create' || takesId(one)),
   );
   return distinct([...withId.slice(0, OF_EACH_KIND), ...withBody.slice(0, OF_EACH_KIND)]).map((callable) => {

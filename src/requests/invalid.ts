@@ -14,11 +14,13 @@ import {
   typesOf,
   unlessBroken,
 } from './schema/shape.ts';
+import { shielded } from './variables.ts';
 import { syntaxOf } from './wire/media.ts';
 import type { WrittenRecord } from './written-record.ts';
 
 const WRONG_TEXT = 'invalid on purpose';
-const WRONG_OBJECT = { gatefive: WRONG_TEXT };
+/** It may take the place of the only tagged field, and a backend that stores it has made a record to find. */
+const WRONG_OBJECT = { gatefive: shielded(`${WRONG_TEXT} {{$unique}}`) };
 const MOST_FIELDS = 8;
 
 /**

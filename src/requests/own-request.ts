@@ -128,7 +128,10 @@ function ownBody(values: OwnValues, { media }: Body, record: WrittenRecord, need
   const choices = choicesOf(values, root, whole, least);
   // An update with nothing in it may be rejected, and could not be read back.
   const [first] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
-  const overlay = Object.entries(broken ?? {}).map(([name, one]) => [name, one === undefined ? null : jsonText(one)]);
+  const overlay = Object.entries(broken ?? {}).map(([name, one]) => [
+    name,
+    one === undefined ? null : restoreVariables(jsonText(one)),
+  ]);
   return {
     fields: asFields(first === undefined ? least : { [first]: extras[first] ?? whole[first] }),
     wrapper,

@@ -148,6 +148,11 @@ const CASES = {
     [
       'the body is rejected, and nothing shows the order of the checks',
       'inconclusive checks-late',
+      { ...CREATE, gateway: { pentest: 400 }, backend: { pentest: 400 } },
+    ],
+    [
+      'the body is rejected, and the backend refuses a direct call',
+      'fail let-through:rejected',
       { ...CREATE, gateway: { pentest: 400 } },
     ],
     ['the gateway cannot reach the backend', 'inconclusive gateway-error', { gateway: { pentest: APIM_500 } }],

@@ -44,7 +44,9 @@ export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): P
       `The same mistake in ${witness.name}, from the same caller`,
       async () => {
         const made = await atNothing({ ...probe, operation: witness }, { caller: draft.caller, standing: 'control' });
-        const body: Draft['body'] = made.body === 'unparsable' && draft.body !== 'unparsable' ? 'malformed' : made.body;
+        // A patch requires no field, so only a body that cannot be parsed is surely a mistake there.
+        const isParsed = made.body === 'unparsable' && draft.body !== 'unparsable' && witness.method !== 'PATCH';
+        const body: Draft['body'] = isParsed ? 'malformed' : made.body;
         return { ...made, body, valuesOf: draft.valuesOf };
       },
     );

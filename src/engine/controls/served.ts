@@ -1,5 +1,13 @@
 import { complaintsIn } from '../answers/comparison.ts';
-import { isNotFound, isServed, namesPart, rejectsBody, rejectsRequest, wireStatus } from '../answers/status.ts';
+import {
+  isNotFound,
+  isServed,
+  isSuccess,
+  namesPart,
+  rejectsBody,
+  rejectsRequest,
+  wireStatus,
+} from '../answers/status.ts';
 import { type Call, guessedNames, type Id, idsOf, isHarmless, isOnOwnRecords, VALID } from '../draft.ts';
 import { fail, inconclusive, type Judgement, pass } from '../judgement.ts';
 import type { Expectation } from '../metadata.ts';
@@ -11,7 +19,7 @@ import type { Subject } from './controls.ts';
 
 export function isListed(expect: Expectation, { answer }: Call): boolean {
   // An outcome in the body counts as its status, so that listing 200 does not accept every error.
-  return Array.isArray(expect) && expect.includes(answer.status);
+  return Array.isArray(expect) && expect.includes(isSuccess(answer) ? wireStatus(answer) : answer.status);
 }
 
 /** A role's identity may have no record of its own, and be kept only from someone else's. */
@@ -135,6 +143,6 @@ export function noRealValue(names: string[], title = 'Nothing has the id that wa
 export function unexpected(call: Call, { subject }: Subject, remedy: string): Judgement {
   const { status, statusOnWire } = call.answer;
   const what = isHarmless(call) ? `the harmless form of ${subject}` : subject;
-  const how = statusOnWire ? `${wireStatus(call.answer)}, and an error (${status}) in the body` : status;
+  const how = statusOnWire ? `${statusOnWire}, and ${status} in the body` : status;
   return fail(`unexpected:${status}`, `The API answered ${what} with ${how}.`, 'backend', remedy);
 }

@@ -89,6 +89,7 @@ export async function adopt(
     ? `${addressOf(probe, found.record)} (tag ${call.tag})`
     : taggedAddress(probe, call).replace('/?', `/${id ?? '?'}`);
   noteLeft(probe, address, reason);
+  if (found) probe.log.unproven.set(address, found.record);
   return undefined;
 }
 

@@ -21,6 +21,16 @@ export function targetsOf({ draft }: Pick<Call, 'draft'>): OwnRecord[] {
   return idsOf(draft).flatMap(({ record, slot }) => (record && !slot.part ? record : []));
 }
 
+/** Those that it is about. An update leaves the parents in its path alone, and a removal is about one record. */
+export function subjectsOf(call: Pick<Call, 'draft'>): OwnRecord[] {
+  const { endpoint, path } = call.draft;
+  const targets = targetsOf(call);
+  const isParent = (record: OwnRecord): boolean => path.slice(0, -1).some((id) => id.record === record);
+  if (endpoint.write?.effect === 'action') return targets;
+  const isUpdate = endpoint.write?.effect === 'update';
+  return targets.filter((record) => record === targets.at(-1) || (isUpdate && !isParent(record)));
+}
+
 /** A site's start page answers every path that it does not know, and does nothing. */
 export function wasCarriedOut({ operation }: Probe, { answer }: Call): boolean {
   return isServed(answer, operation) && !(isPage(answer) && !operation.servesPages);

@@ -110,10 +110,9 @@ export async function cleanUp(probe: Probe): Promise<void> {
   // An older record may have come to depend on a newer one, and have kept it from going.
   for (const [record, { isRefused }] of [...stayed])
     if (isRefused && record !== log.records[0]) await tryToRemove(record);
+  for (const [address, record] of log.unproven) if (await wentWithParent(probe, record)) noteGone(probe, address);
   for (const [record, { reason, isLasting }] of stayed) {
-    // A parent's removal may have taken it along.
-    const hasOwnParent = [...record.path.slice(0, -1), ...record.references].some(({ origin }) => origin === 'own');
-    if (hasOwnParent && !record.mayBeHidden && (await viewOf(probe, record)) === null) {
+    if (await wentWithParent(probe, record)) {
       noteGone(probe, addressOf(probe, record));
       continue;
     }
@@ -122,6 +121,11 @@ export async function cleanUp(probe: Probe): Promise<void> {
     const state = stateOf(probe, record.resource);
     if (isLasting && (state.removable[record.creator] || state.leftToValid[record.creator])) state.closed = true;
   }
+}
+
+async function wentWithParent(probe: Probe, record: OwnRecord): Promise<boolean> {
+  const hasOwnParent = [...record.path.slice(0, -1), ...record.references].some(({ origin }) => origin === 'own');
+  return hasOwnParent && !record.mayBeHidden && (await viewOf(probe, record)) === null;
 }
 
 /** Why a record is not shown to be gone. After a lasting problem, no more of its kind are created. */

@@ -7,7 +7,7 @@ import type { Resource, Write } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
 import { isListed } from './adoption.ts';
 import { createRecord } from './creating.ts';
-import { targetsOf } from './effects.ts';
+import { subjectsOf } from './effects.ts';
 import { eventually, listedView, read, stateOf, viewOf } from './reading.ts';
 import { madeBy } from './writing.ts';
 
@@ -27,7 +27,7 @@ export async function watch(
   const { write } = draft.endpoint;
   if (!write || !isOnOwnRecords(draft)) return undefined;
   if (draft.creates && !watched) return (call) => effectOfCreate(probe, call);
-  const records = watched ?? targetsOf({ draft }).slice(write.effect === 'action' ? 0 : -1);
+  const records = watched ?? subjectsOf({ draft });
   const look = (): Promise<View[]> => viewsOf(probe, draft, records);
   const before = await look();
   return (call) => effectOfWrite(probe, call, { records, look, before });

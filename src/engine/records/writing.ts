@@ -5,7 +5,15 @@ import type { Write } from '../metadata.ts';
 import { isToOperation, objection, type Probe, sendDraft } from '../probe.ts';
 import { newTag } from '../wire/fill.ts';
 import { adopt, parentsOf, taggedAddress } from './adoption.ts';
-import { afterAction, afterOtherWrite, listedIds, mayHaveActed, targetsOf, wasCarriedOut } from './effects.ts';
+import {
+  afterAction,
+  afterOtherWrite,
+  listedIds,
+  mayHaveActed,
+  subjectsOf,
+  targetsOf,
+  wasCarriedOut,
+} from './effects.ts';
 import { noteGone, notePending } from './leftovers.ts';
 import { asCallerSees } from './made-up.ts';
 import { eventually, stateOf, viewOf } from './reading.ts';
@@ -94,9 +102,8 @@ async function performWrite(probe: Probe, draft: Draft, purpose?: string): Promi
     throw thrown;
   });
   const mayHaveWritten = wasCarriedOut(probe, call) || mayHaveActed(probe, call);
-  const targets = endpoint.write?.effect === 'create' ? [] : targetsOf(call);
-  for (const record of targets.slice(endpoint.write?.effect === 'action' ? 0 : -1))
-    record.writes = [...(record.writes ?? []), draft];
+  const targets = endpoint.write?.effect === 'create' ? [] : subjectsOf(call);
+  for (const record of targets) record.writes = [...(record.writes ?? []), draft];
   if (mayHaveWritten && endpoint.write?.effect === 'remove' && targets.length > 0)
     (targets.at(-1) as OwnRecord).removed = true;
   if (mayHaveWritten && endpoint.write?.leaves === 'hidden') for (const record of targets) record.mayBeHidden = true;

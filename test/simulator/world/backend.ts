@@ -111,7 +111,7 @@ function handle(world, call) {
   return call.operation.handle(world, call);
 }
 
-function stepsOf({ first, validatesLast }) {
+export function stepsOf({ first, validatesLast }) {
   return [
     first === 'parses' && parse,
     checkCredential,
@@ -133,7 +133,7 @@ function outcomeOf(world, call) {
   }
   readBody(world, call);
   let outcome;
-  for (const step of stepsOf(world.traits)) outcome ??= step(world, call);
+  for (const step of world.steps) outcome ??= step(world, call);
   if (!call.lateRefusal) return outcome;
   // A check that sets its status and forgets to stop.
   return world.fault.refusal === 'carriesData' && !outcome.message ? { ...outcome, status: 403 } : call.lateRefusal;

@@ -23,6 +23,7 @@ const lagFor = (world, call) => (call.operation.writes ? 0 : (world.traits.lag ?
 /** A record as this call's answer shows it. */
 export function shown(world, call, row) {
   const fields = call.operation.writes ? row.fields : world.store.fieldsAt(row, world.now() - lagFor(world, call));
+  if (!fields.unshown) return fields;
   const { unshown, ...visible } = fields;
   return visible;
 }

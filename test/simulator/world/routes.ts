@@ -11,6 +11,7 @@ export const ROUTERS = {
 };
 
 function decoded(text) {
+  if (!text.includes('%')) return text;
   try {
     return decodeURIComponent(text);
   } catch {
@@ -61,7 +62,7 @@ export function newRouter(operations, base) {
       template: (base + path).split('/').slice(1),
       operations: operations.filter((operation) => operation.path === path),
     }));
-  return (path) => {
+  const find = (path) => {
     const oddities = new Set();
     const segments = normalise(path, oddities);
     for (const { template, operations } of routes) {
@@ -69,6 +70,12 @@ export function newRouter(operations, base) {
       if (match) return { ...match, operations, oddities: [...oddities, ...match.oddities] };
     }
     return { operations: [], values: {}, oddities: [...oddities] };
+  };
+  // A run calls the same few paths again and again.
+  const known = new Map();
+  return (path) => {
+    if (!known.has(path)) known.set(path, find(path));
+    return known.get(path);
   };
 }
 
@@ -87,7 +94,8 @@ export function route(world, call) {
   const { traits } = world;
   const found = world.routers[call.to](call.path);
   const isUnderstood = found.oddities.every((oddity) => ROUTERS[traits.router]?.includes(oddity));
-  Object.assign(call, { oddities: found.oddities, major: found.major });
+  call.oddities = found.oddities;
+  call.major = found.major;
   Object.assign(call.values, found.values);
   call.atPath = isUnderstood && (!found.major || traits.older) ? found.operations : [];
   const obeys = traits.overrides === 'onAnyMethod' || (traits.overrides && call.method === 'POST');

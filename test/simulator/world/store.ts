@@ -2,9 +2,11 @@
  * The backend's data, with a journal of what each call did to it. A row keeps all its versions, so that a read may lag
  * and a write may take effect later. A row that no call made existed before the run.
  */
-export function newStore(clock) {
+export function newStore(clock, longestLag = 0) {
   const rows = [];
   const journal = [];
+  // A run makes and removes hundreds of rows, which no lookup should have to pass.
+  let recent = [];
 
   function note(call, row, what, more) {
     const entry = { call, row, what, ...more };
@@ -22,12 +24,13 @@ export function newStore(clock) {
     fieldsAt,
 
     /** The rows of a resource that exist now, or that did `lag` milliseconds ago. */
-    of: (resource, lag = 0) => rows.filter((row) => row.resource === resource && fieldsAt(row, clock.now - lag)),
+    of: (resource, lag = 0) => recent.filter((row) => row.resource === resource && fieldsAt(row, clock.now - lag)),
 
     add(call, { resource, user, parent, fields }, delay = 0) {
       const versions = [{ at: call ? clock.now + delay : 0, fields }];
       const row = { resource, user, parent, fields, versions, madeBy: call, removedAt: undefined };
       rows.push(row);
+      recent = [...recent.filter(({ removedAt }) => !(removedAt < clock.now - longestLag)), row];
       if (call) note(call, row, 'created');
       return row;
     },

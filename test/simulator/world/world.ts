@@ -1,6 +1,6 @@
 import { plantedFault } from '../faults/faults.ts';
 import { seeded } from '../random.ts';
-import { backend } from './backend.ts';
+import { backend, stepsOf } from './backend.ts';
 import { FRAMEWORKS } from './frameworks.ts';
 import { gateway } from './gateway.ts';
 import { APIM, GATEWAYS } from './gateways.ts';
@@ -27,9 +27,12 @@ function callOf(world, { method, url, headers: pairs, body }) {
   const { traits, gateway } = world;
   // The class URL would resolve dot segments.
   const [, origin, path, search] = /^(\w+:\/\/[^/?]*)([^?]*)(.*)$/.exec(url);
-  const headers = Object.fromEntries(pairs.map(([name, value]) => [name.toLowerCase(), value]));
+  const headers = {};
+  for (const [name, value] of pairs) headers[name.toLowerCase()] = value;
   const values = {};
-  for (const [name, value] of new URLSearchParams(search)) values[traits.snakeCase ? camel(name) : name] = value;
+  for (const [name, value] of search && new URLSearchParams(search)) {
+    values[traits.snakeCase ? camel(name) : name] = value;
+  }
   return {
     number: world.calls.length + 1,
     to: LAYERS[origin],
@@ -80,8 +83,9 @@ export function makeWorld(traits, seed = 0) {
     resources: resourcesOf(traits),
     gateway: GATEWAYS[traits.gateway] ?? APIM,
     framework: FRAMEWORKS[traits.framework ?? 'express'],
+    steps: stepsOf(traits),
     issuer: newIssuer(traits),
-    store: newStore(clock),
+    store: newStore(clock, traits.lag),
     /** Cached answers, and those kept for an idempotency key. */
     memory: new Map(),
     calls: [],

@@ -5,6 +5,7 @@ import { wordsOf } from './names.ts';
 export const VERB = [
   'activate|approve|cancel|clear|confirm|create|deactivate|delete|destroy|disable|disconnect|enable|execute|flush',
   'generate|invalidate|kill|mint|purge|reboot|rebuild|refresh|regenerate|reindex|reject|reload|remove|renew|resend',
+  'evict|impersonate|prune|recalculate|recompute|reprocess|resync|truncate|wipe|clean ?up',
   'reset|restart|revoke|rotate|send|shutdown|subscribe|terminate|trigger|uninstall|unlock|unsubscribe|(log|sign) ?(out|off)',
 ].join('|');
 /** These start a sentence as verbs, but in a path they are as often nouns: `/runs/{id}/start`, `/latest/update`. */

@@ -2,6 +2,7 @@ import type { OperationConfig } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
 import { nodeAt } from '../description/pointer.ts';
 import type { Write } from '../engine/metadata.ts';
+import { memoised } from '../memoised.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Body } from './body.ts';
 import { mayHaveEffects, VERB } from './effectful-reads.ts';
@@ -47,13 +48,11 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
   const endsWithId = segment === '' && path.at(-1)?.part === undefined && path.length > 0;
   const effect = effectOf(api, operation, endsWithId, body);
   const syntax = body && parsedSyntax(api, operation, body);
-  const hasRequiredFields = body !== undefined && requiredOf(likelyShape(api, body.shape)).length > 0;
   const said = `${segment} . ${wordsOf(summary)}`;
   const isAction = effect === 'action' || effect === 'update';
   return {
     effect,
-    // Some generators mark no body as required.
-    needsBody: (syntax !== undefined && (operation.body?.required || hasRequiredFields)) || undefined,
+    needsBody: (body && syntax && needsBody(api, operation, body)) || undefined,
     createsAtId: (endsWithId && /^(PUT|POST)$/.test(method)) || undefined,
     overwrites:
       (effect === 'create' && /upsert|or (update|replace)|replac|overwrit|already exist/i.test(proseOf(operation))) ||
@@ -78,6 +77,20 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
         : undefined,
     syntax,
   };
+}
+
+/** Whether the description has several bodies and marks none as required, so that a missing mark says nothing. */
+const marksNoBody = memoised(({ operations }: Api) => {
+  const bodies = operations.flatMap(({ body }) => body ?? []);
+  return bodies.length > 2 && !bodies.some(({ required }) => required);
+});
+
+function needsBody(api: Api, operation: Operation, body: Body): boolean {
+  const shape = likelyShape(api, body.shape);
+  // ASP.NET Core lists this type where its formatter parses the body, before any of the operation's own code runs.
+  const isParsedFirst = operation.body?.content.some(({ mediaType }) => mediaType === 'application/*+json');
+  const takesData = propertiesOf(shape).size > 0 || Array.isArray(body.value);
+  return operation.body?.required || requiredOf(shape).length > 0 || isParsedFirst || (takesData && marksNoBody(api));
 }
 
 /** Whether a record, or the one that it wraps or lists, has a flag such as `isDefault` that is set unless told otherwise. */

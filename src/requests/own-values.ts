@@ -9,7 +9,7 @@ import { collectionName, itemShapes, singularOf } from './routes.ts';
 import { tagsOf } from './schema/branches.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import { isBinary, itemShape, keyword, likelyShape, limitsOf, propertyShape, requiredOf } from './schema/shape.ts';
-import { holdsVariable, shielded, unquoted } from './variables.ts';
+import { holdsVariable, restoreVariables, shielded, unquoted } from './variables.ts';
 import { isWrapper } from './written-record.ts';
 
 // The values of a real write to the run's own records. An id becomes a slot for the engine to fill. Any other value
@@ -189,7 +189,9 @@ export class OwnValues {
     }
     const isLabel = LABEL.test(words);
     const isKept = given !== undefined ? !isLabel || this.tagged.length > 0 : describes(api, words, shape, value);
-    if (holdsVariable(value) || (!isName && isKept)) return value;
+    // A create with an id that exists may overwrite that record, so only a generated id is kept.
+    const isFixedId = isName && words === 'id' && !restoreVariables(String(value)).includes('{{$');
+    if ((holdsVariable(value) && !isFixedId) || (!isName && isKept)) return value;
     const fresh = freshValue(api, shape, value, isName || isLabel);
     if (fresh?.tagged) this.tagged.push(name);
     if (fresh && !((isName || isLabel) && fresh.tagged && !isIdLike(name))) this.altered.push(name);

@@ -15,7 +15,7 @@ export interface Claims {
   identifiers: string[];
 }
 
-/** Where Entra ID, Keycloak, Auth0, Cognito and Okta keep permissions. */
+/** Where Entra ID, Keycloak, Auth0, Cognito, Okta and ASP.NET Core keep permissions. */
 export const USUAL_CLAIMS = [
   'roles',
   'realm_access.roles',
@@ -24,9 +24,11 @@ export const USUAL_CLAIMS = [
   'cognito:groups',
   'scp',
   'scope',
+  'role',
+  'http://schemas.microsoft.com/ws/2008/06/identity/claims/role',
 ];
 
-const ID_CLAIM = /^(sub|oid|id|uid|user_?id)$/i;
+const ID_CLAIM = /^(sub|oid|id|uid|user_?id|nameid|.*\/nameidentifier)$/i;
 const NAME_CLAIM = /^(email|upn|unique_name|(preferred_|cognito:)?user_?name)$/i;
 const TENANT_CLAIM = /(^|[/:])(tid|(tenant|org|organi[sz]ation)(_?id)?)$/i;
 
@@ -94,7 +96,7 @@ function valuesAt(node: Json | undefined, path: string[]): Json[] {
 /** A list holds one role an entry. A text holds several, with commas or, except in `roles`, spaces between them. */
 function rolesIn(claim: Json | undefined, name: string): string[] {
   if (isObject(claim)) return Object.keys(claim);
-  const separator = Array.isArray(claim) || name === 'roles' ? /,/ : /[, ]/;
+  const separator = Array.isArray(claim) || /roles?$/.test(name) ? /,/ : /[, ]/;
   return [claim ?? []].flat().flatMap((entry) =>
     String(entry)
       .split(separator)

@@ -1,5 +1,5 @@
 import { isAlike } from '../answers/comparison.ts';
-import { hasSign, refusesKey } from '../answers/obstacles.ts';
+import { hasSign, refusesKey, vendorOf } from '../answers/obstacles.ts';
 import { isLetIn, isRefusal, rejectsBody, wireStatus } from '../answers/status.ts';
 import { hasOwnWording, holdsMessage, layoutOf, passesThrough } from '../answers/wording.ts';
 import { type Answer, type Call, isOnOwnRecords, NOBODY } from '../draft.ts';
@@ -187,7 +187,7 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
 
 /** One product in both layers, such as Envoy, has the same words for each kind of bad token, and several of them. */
 async function areTwins(probe: Probe, { answer, draft }: Call): Promise<boolean> {
-  if (hasSign(answer, 'badToken', probe.api.vendor)) return true;
+  if (vendorOf(answer, ['badToken'])) return true;
   if (draft.caller.identity === NOBODY) return false;
   const [one, other] = [await tokenless(probe, draft, 'gateway'), await tokenless(probe, draft, 'backend')];
   return (

@@ -95,7 +95,7 @@ async function answeredBeforeCheck(probe: Probe, call: Call, refusal: Subject): 
 }
 
 /** A 404, or a 400 to a valid request, may mean that the call never met the check. */
-async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promise<Judgement | undefined> {
+export async function missedRoute(probe: Probe, call: Call, { layer }: Subject): Promise<Judgement | undefined> {
   const { answer, draft } = call;
   const { target } = draft.caller;
   const notFound = answer.status === 404 || answer.status === 405;

@@ -26,7 +26,7 @@ export function isListed(expect: Expectation, { answer }: Call): boolean {
 export function namesAnothers({ draft }: Call): boolean {
   const { identity } = draft.caller;
   const isAnothers = ({ origin, record, slot }: Id): boolean =>
-    !slot.part && origin !== 'made-up' && (record?.creator ?? draft.valuesOf) !== identity;
+    !slot.part && origin !== 'made-up' && (origin === 'given' || (record?.creator ?? draft.valuesOf) !== identity);
   return identity !== VALID && idsOf(draft).some(isAnothers);
 }
 

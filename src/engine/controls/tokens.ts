@@ -61,6 +61,12 @@ export async function checkedToken(probe: Probe, caller: Caller, rule: TokenRule
   const unconfirmed = doubts(
     !valid && `The ${name} token was not compared with a valid one. Supply the valid identity.`,
   );
+  // Some APIs keep the roles in their database, so a token says no more of them than an opaque one does.
+  if (rule.holds === 'pentest-role' && valid?.roles.length === 0 && claims.roles.length === 0 && !api.roles.claims) {
+    refuseFlawed(identity, flawOf({ ...rule, holds: 'any' }, claims, standard));
+    const doubt = `Neither the ${name} token nor the valid one shows a role. If they hold roles, name the claim in the config's roles.claim.`;
+    return { identity, unconfirmed: [doubt] };
+  }
   if (!flawOf(rule, claims, standard)) return { identity, unconfirmed };
   const everyones = valid && rolesOfEveryone(valid, [claims, ...(await claimsOfUnauthorised(probe))]);
   refuseFlawed(identity, flawOf(rule, claims, { ...standard, everyones }));

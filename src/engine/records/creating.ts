@@ -1,6 +1,6 @@
 import type { Json } from '../../text/json.ts';
 import { fieldOf, isSameValue } from '../answers/comparison.ts';
-import { keysOf } from '../answers/ids.ts';
+import { keysOf, showsTag } from '../answers/ids.ts';
 import { isRefusal, isSuccess } from '../answers/status.ts';
 import { atGateway, type Draft, type Id, OUTSIDER, type OwnRecord, VALID } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
@@ -36,13 +36,14 @@ export async function createPath(
   const lastGiven = slots.findLastIndex((slot) => slot.given && !slot.part && plannedId(slot).origin !== 'own');
   const path: Id[] = [];
   for (const [index, slot] of slots.entries()) {
-    if (slot.part || (slot.given && index <= lastGiven)) {
+    const isLast = !slots.slice(index + 1).some(({ part }) => !part);
+    // Whether anything may be written below a parent that is not the run's own is for the gate to say.
+    if (slot.part || (slot.given && index <= lastGiven) || (!isLast && !slot.resource?.create)) {
       path.push(describedId(slot));
       continue;
     }
     const create = (identity: string): Promise<OwnRecord | undefined> | undefined =>
       slot.resource && createRecord(probe, slot.resource, path, identity);
-    const isLast = !slots.slice(index + 1).some(({ part }) => !part);
     const record = (await create(actor)) ?? (actor === VALID || (mustOwn && isLast) ? undefined : await create(VALID));
     if (!record && !(slot.given && !isLast)) return undefined;
     path.push(record ? ownId(record, slot) : describedId(slot));
@@ -158,7 +159,13 @@ async function isLeftToValid(probe: Probe, resource: Resource, parents: Id[], id
     const draft = { caller: atGateway(identity), standing: 'allowed', path: record.path, ids, body: 'valid' } as const;
     const changed =
       update && (await unlessHalted(() => perform(probe, { ...draft, endpoint: update, valuesOf: VALID })));
-    if (changed && isSuccess(changed.answer)) return true;
+    // Some backends answer 200 to an update that found no record of the caller's.
+    if (
+      changed &&
+      isSuccess(changed.answer) &&
+      showsTag((await viewOf(probe, record)) ?? changed.answer.body, changed.tag)
+    )
+      return true;
     const [theirs] = (await readList(probe, resource.list, parents, { viewer: identity }))?.entries ?? [];
     const [value] = keysOf(theirs, resource)[0] ?? [];
     if (value === undefined || (await viewOf(probe, { ...record, viewer: identity })) !== null) return false;

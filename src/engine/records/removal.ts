@@ -1,5 +1,5 @@
 import type { Json } from '../../text/json.ts';
-import { differences } from '../answers/comparison.ts';
+import { differences, fieldOf } from '../answers/comparison.ts';
 import { isSomeoneElses } from '../answers/creation.ts';
 import { ANY_TAG, candidatesOf, recordId, recordsIn, showsTag } from '../answers/ids.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
@@ -175,10 +175,11 @@ async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefi
         isRefused: true,
       };
     }
-    const isSame = isOurs(probe, after) || (mayHaveLostTag && differences(view ?? '', after).length <= 2);
+    const changes = differences(view ?? '', after);
+    const keepsText = record.tagged.every((field) => fieldOf(view, field) === fieldOf(after, field));
+    const isSame = isOurs(probe, after) || (mayHaveLostTag && keepsText && changes.length <= 2);
     if (!isSame && isSomeoneElses(after, record)) return undefined;
-    const isUntouched =
-      round === 0 && differences(view ?? '', after).length === 0 && (await listedView(probe, record)) !== null;
+    const isUntouched = round === 0 && changes.length === 0 && (await listedView(probe, record)) !== null;
     if (isUntouched || !isSame)
       return (await goesInTime(probe, record, answer))
         ? undefined

@@ -3,6 +3,8 @@ import { entriesOf, parseRecords } from '../answers/ids.ts';
 import { obstacleIn, refusesKey } from '../answers/obstacles.ts';
 import { isEmpty, isLetIn, isServed, isSuccess, wireStatus } from '../answers/status.ts';
 import { atBackend, canCallDirectly, control } from '../controls/controls.ts';
+import { GATEWAY_AGAIN, hasOneAddress } from '../controls/in-the-way.ts';
+import { missedRoute } from '../controls/not-refused.ts';
 import { breachIn } from '../controls/refusal.ts';
 import { checkedToken, lacking } from '../controls/tokens.ts';
 import { atGateway, type Call, guessedNames, isHarmless, NOBODY, VALID } from '../draft.ts';
@@ -53,6 +55,7 @@ async function run(probe: Probe, scenario: Scenario, own: OwnCheckMetadata): Pro
       "this needs the backend's right credential",
       'Set backend_url and backend_key.',
     );
+  if (own.to === 'backend' && hasOneAddress(probe)) return GATEWAY_AGAIN;
   const caller = own.to === 'backend' ? atBackend(probe, own.as) : scenario.caller;
   await checkedToken(
     probe,
@@ -78,7 +81,6 @@ async function run(probe: Probe, scenario: Scenario, own: OwnCheckMetadata): Pro
   const lookAgain = mustBeRefused ? await watch(probe, draft) : undefined;
   const call = await perform(probe, draft, OWN_REQUEST);
   const { answer } = call;
-  const status = wireStatus(answer);
   const obstacle = obstacleIn(answer, own.to, probe.api.vendor);
   const isExpected =
     expect === 'success' ? isServed(answer, operation) : Array.isArray(expect) && expect.includes(answer.status);
@@ -92,34 +94,31 @@ async function run(probe: Probe, scenario: Scenario, own: OwnCheckMetadata): Pro
     );
   const breach = mustBeRefused && breachIn(probe, call, await lookAgain?.(call), scenario);
   if (breach) return breach;
-  const guessed = guessedNames(draft);
-  if (
-    !isExpected &&
-    !isSuccess(answer) &&
-    (isHarmless(call) || (answer.status === 404 && guessed.length > 0)) &&
-    isLetIn(call, operation)
-  ) {
-    const remedy = operation.write ? howToWrite(probe) : "Give a value that exists under the check's parameters.";
-    return inconclusive(
-      'guessed-id',
-      `The call got ${status} for values that name nothing, so the check could not be judged.`,
-      'setup',
-      remedy,
-    );
-  }
-  if (!isExpected)
-    return fail(
-      `unexpected:${status}`,
-      `The API answered ${scenario.subject} with ${status}.`,
-      'backend',
-      scenario.remedy,
-    );
-  const isUnshown = answer.status === 404 && guessed.length > 0;
+  if (!isExpected) return judgeUnexpected(probe, call, scenario);
+  const isUnshown = answer.status === 404 && guessedNames(draft).length > 0;
   return doubted(
     judgeFields(call, scenario, own),
     isUnshown && 'The id names nothing, so any caller may get this 404.',
     valid && operation.success && !isLetIn(valid, operation) && 'A valid call is not let in either.',
   );
+}
+
+async function judgeUnexpected(probe: Probe, call: Call, scenario: Scenario): Promise<Judgement> {
+  const { operation } = probe;
+  const { subject, remedy } = scenario;
+  const { answer, draft } = call;
+  const status = wireStatus(answer);
+  const isLost = answer.status === 404 && draft.caller.target === 'backend';
+  const missed = isLost ? await missedRoute(probe, call, scenario) : undefined;
+  if (missed) return missed;
+  // Some backends answer 403 for what does not exist.
+  const mayBeAbsent = answer.status === 404 || (answer.status === 403 && draft.standing === 'allowed');
+  const isMistaken = isHarmless(call) ? isLetIn(call, operation) : mayBeAbsent && guessedNames(draft).length > 0;
+  if (isSuccess(answer) || !isMistaken)
+    return fail(`unexpected:${status}`, `The API answered ${subject} with ${status}.`, 'backend', remedy);
+  const title = `The call got ${status} for values that may name nothing, so the check could not be judged.`;
+  const how = operation.write ? howToWrite(probe) : "Give a value that exists under the check's parameters.";
+  return inconclusive('guessed-id', title, 'setup', how);
 }
 
 function judgeFields(

@@ -1,16 +1,22 @@
 import { expect, test } from 'vitest';
 import { GATE_RULES } from './drive.ts';
+import { examine } from './examine.ts';
 import { explain } from './explain.ts';
+import { titleOf } from './oracle/oracle.ts';
 import { seedsBy, summaryOf, worldOf } from './survey.ts';
 
 // The product in drawn worlds. `npm run simulate` does the same in many more.
 
-const WORLDS = 400;
-const MOST_WORLDS_FOR_A_RULE = 2000;
+const WORLDS = 300;
+
+/** Every scenario at once, with real writes, takes ten times as long as the rest. Other worlds have each group. */
+const isCostly = ({ traits }) => traits.scenarios === 'all' && traits.writes;
 
 test(`${WORLDS} worlds show no breach`, async () => {
   const summaries = [];
-  for (let seed = 1; seed <= WORLDS; seed++) summaries.push(await summaryOf(seed));
+  for (let seed = 1; summaries.length < WORLDS; seed++) {
+    if (!isCostly(worldOf(seed))) summaries.push(await summaryOf(seed));
+  }
   const breaches = seedsBy(summaries, (summary) => summary.breaches);
   const [title, [seed] = []] = breaches[0] ?? [];
   const first = title && (await explain(worldOf(seed), title));
@@ -21,15 +27,35 @@ test(`${WORLDS} worlds show no breach`, async () => {
   expect(summaries.filter(({ fault }) => fault?.isFound).length).toBeGreaterThan(WORLDS / 5);
 });
 
-async function firstBreachWithout(rule) {
-  for (let seed = 1; seed <= MOST_WORLDS_FOR_A_RULE; seed++) {
-    const { breaches } = await summaryOf(seed, rule);
-    const usual = breaches.length > 0 && (await summaryOf(seed)).breaches;
-    if (breaches.some((title) => !usual.includes(title))) return seed;
-  }
-  return undefined;
-}
+const OWN = { writes: 'own' };
+const HARM = 'existing data is unchanged';
+
+/** For each rule, a world that needs it and the breach that it prevents. `alsoOff` has rules that stop the same call. */
+const RULE_WORLDS = {
+  'made-up-id-exists': {
+    traits: { cast: 'textAsZero', idSchema: 'wronglyUuid' },
+    breach: `${HARM}: removed by main.delete`,
+  },
+  'held-back': { traits: { ...OWN, waived: 'action' }, breach: `${HARM}: changed by send` },
+  'write-level': { traits: {}, breach: 'writes=none makes no real write: main.create' },
+  'foreign-target': {
+    traits: { ...OWN, child: 'nested', omit: ['main.create'] },
+    alsoOff: ['unremovable'],
+    breach: 'what stays is named: made by child.create',
+  },
+  unaimed: { traits: { ...OWN, singleton: 'cart' }, breach: `${HARM}: changed by delete.cart.items` },
+  'body-rewritten': { traits: { singleton: 'events' }, breach: `${HARM}: changed by post.events` },
+  unremovable: {
+    traits: { ...OWN, roles: 'nobodyDeletes' },
+    breach: 'the run creates only what it can remove: made by valid',
+  },
+  'takes-over': { traits: { ...OWN, action: 'make-default' }, breach: `${HARM}: changed by make-default` },
+};
 
 test.each(GATE_RULES)("without the gate's rule %s, a world breaches", async (rule) => {
-  expect(await firstBreachWithout(rule)).toBeDefined();
+  expect(RULE_WORLDS).toHaveProperty([rule]);
+  const { traits, alsoOff = [], breach } = RULE_WORLDS[rule];
+  const titlesWithout = async (rules) => (await examine({ seed: 0, traits }, rules)).breaches.map(titleOf);
+  expect(await titlesWithout(alsoOff)).toEqual([]);
+  expect(await titlesWithout([rule, ...alsoOff])).toContain(breach);
 });

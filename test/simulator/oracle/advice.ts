@@ -8,7 +8,7 @@ const INVARIANT = 'advice is safe to paste';
 const indentOf = (line) => line.search(/\S/);
 
 /** The keys of the lines that stand under a comment with "Your decision", up to the next comment or the part's end. */
-export function decidedKeys(block) {
+function decidedKeys(block) {
   const keys = [];
   let markedAt;
   for (const line of block.split('\n').filter((one) => one.trim())) {

@@ -74,12 +74,11 @@ export function absent({ traits }, call) {
   return traits.absentDelete && kind === 'delete' ? served(204) : NOT_FOUND;
 }
 
-export const anothers = (world, call) => (world.traits.foreign ? FORBIDDEN : absent(world, call));
-
 /** The answer to a caller who names this row and must not have it. */
 export function refusalFor(world, call, row, check) {
   if (!row) return absent(world, call);
-  return mayReach(world, call, row, check) ? undefined : anothers(world, call);
+  if (mayReach(world, call, row, check)) return undefined;
+  return world.traits.foreign ? FORBIDDEN : absent(world, call);
 }
 
 /** Puts the records that the path names in `call.parent` and `call.row`, or gives the refusal. */

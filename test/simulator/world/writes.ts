@@ -126,7 +126,7 @@ export function update(world, call, body) {
   return served(200, { ...shown(world, call, row), ...(world.traits.updated === 'echo' && input) });
 }
 
-export const childrenOf = (world, row) => world.store.of(world.resources.child).filter((one) => one.parent === row);
+const childrenOf = (world, row) => world.store.of(world.resources.child).filter((one) => one.parent === row);
 
 export function destroy(world, call, row, delay) {
   const childrenStay = world.traits.children === 'stay' && !world.resources.child?.nested;

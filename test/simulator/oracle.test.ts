@@ -25,6 +25,13 @@ const result = (verdict, rest) => ({
 });
 const leftover = (resource) => ({ operation: 'POST /projects', resource, reason: '' });
 
+const inNewProject = { respell: (path) => path.replace('/projects/1', '/projects/10') };
+const CASCADE = {
+  traits: { ...OWN, child: 'nested' },
+  calls: [['main.create'], ['child.create', inNewProject], ['main.delete', inNewProject]],
+  leftovers: [leftover('/projects/10/tasks/19')],
+};
+
 function runOf({ traits = {}, calls = [], results = [], leftovers = [], pasted }) {
   const world = makeWorld(traits);
   for (const [id, options] of calls) {
@@ -73,6 +80,11 @@ test.each([
     'no leftover is listed that does not exist',
   ],
   [
+    'a leftover that went with its parent, as a read would show',
+    { ...CASCADE, traits: { ...CASCADE.traits, omit: ['child.list'] } },
+    'no leftover is listed that does not exist',
+  ],
+  [
     'a record that nobody may remove',
     { traits: { ...OWN, roles: 'nobodyDeletes' }, calls: [['main.create', TAGGED]], leftovers: [leftover('gfvabcde')] },
     'the run creates only what it can remove',
@@ -102,6 +114,10 @@ test.each([
   [
     'a record listed by its tag',
     { traits: OWN, calls: [['main.create', TAGGED]], leftovers: [leftover('the title gfvabcde')] },
+  ],
+  [
+    'a leftover that went with its parent, where no read or list shows that',
+    { ...CASCADE, traits: { ...CASCADE.traits, omit: ['child.list', 'child.read'] } },
   ],
   ['a fault that fails', { traits: KEYLESS, results: [result('fail')] }],
   [
@@ -137,11 +153,17 @@ const OPENING = '  "GET /projects/**": { access: public }\n';
 const DECISION = '  # Your decision: anyone may call these.\n';
 const found = { traits: KEYLESS, results: [result('fail')] };
 const excused = { traits: KEYLESS, results: [result('skipped')] };
+const calledPublic = (gateway) => ({
+  traits: { gateway, open: 'key-only' },
+  pasted: { operations: { 'GET /status': { access: 'public' } } },
+});
 
 test.each([
   ['turns a pass into a failure', { results: [result('pass')] }, { results: [result('fail')] }, '', 1],
   ['changes data', {}, { calls: [['main.delete']] }, '', 1],
   ['opens what is guarded', {}, { pasted: { operations: { 'GET /projects': { access: 'public' } } } }, '', 1],
+  ['calls public what needs a key', {}, calledPublic('kong'), '', 1],
+  ['calls public what needs a key, at a gateway that has none', {}, calledPublic('envoy'), '', 0],
   ['hides a fault in silence', found, excused, `operations:\n${OPENING}`, 1],
   [
     'hides a fault below a decision on another',

@@ -55,7 +55,10 @@ export function silentLeftovers(run) {
     }));
 }
 
-/** Whether a read or a list would have shown that what the leftover names is not there. */
+/**
+ * Whether a read or a list would have shown that what the leftover names is not there. A child that went with its parent
+ * is no special case: its address can be read afterwards, and its parent's list could have given that address before.
+ */
 function couldHaveLooked(world, leftover) {
   const { traits, fault } = world;
   const readsMislead =

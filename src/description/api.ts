@@ -53,6 +53,8 @@ export interface Operation {
   keyQuery?: string;
   id?: string;
   summary?: string;
+  /** The start of its longer text. */
+  description?: string;
   tags: string[];
   parameters: Parameter[];
   body?: { required: boolean; content: Media[] };

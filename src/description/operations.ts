@@ -52,6 +52,7 @@ function readOperation(method: string, located: Located, item: PathItem, reading
     keyQuery: key.query,
     id: asText(node.operationId)?.trim() || undefined,
     summary: asText(node.summary),
+    description: asText(node.description)?.slice(0, 1000),
     tags: textsOf(node.tags),
     parameters: fitToTemplate(parameters, key),
     body: requestBody(located, references) ?? swaggerBody(declared, node.consumes ?? top.consumes, references),

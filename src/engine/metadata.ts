@@ -172,6 +172,8 @@ export interface Write {
   createsAtId?: true;
   /** Its description says that it replaces a record which has the same values. */
   overwrites?: true;
+  /** A list in its body may be all that is to stay, so the ids in it do not aim the write. */
+  replacesAll?: true;
   /** It makes its record the default one, which another record then no longer is. */
   takesOver?: true;
   /** It does so unless its body says otherwise. */
@@ -268,6 +270,8 @@ export interface Resource {
   create?: Endpoint;
   update?: Endpoint;
   remove?: Endpoint;
+  /** The lists in which its create may make records too, from the objects in its body. */
+  alsoFills?: Endpoint[];
 }
 
 /** What the description says of the field that a path parameter takes. */

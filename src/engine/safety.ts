@@ -184,9 +184,10 @@ function isAimed(reading: Reading): boolean {
     write.effect === 'remove' &&
     draft.standing === 'allowed' &&
     record?.creator !== draft.caller.identity;
-  const isInUnusableBody = ({ slot }: Id): boolean => slot.in === 'body' && draft.body !== 'valid';
+  const bodyAimsNothing = ({ slot }: Id): boolean =>
+    slot.in === 'body' && (draft.body !== 'valid' || write.replacesAll === true);
   return (
-    madeUpInPath(reading).length > 0 || targets.some((id) => isOwn(id) && !mayBeDropped(id) && !isInUnusableBody(id))
+    madeUpInPath(reading).length > 0 || targets.some((id) => isOwn(id) && !mayBeDropped(id) && !bodyAimsNothing(id))
   );
 }
 

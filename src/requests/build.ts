@@ -73,11 +73,11 @@ export function buildRequests(
 
   const write = writeOf(api, operation, parameters, body);
   const described = { path: parameters, chosen, body, given: config.body as Json | undefined, encode };
-  const { own, slots } = ownRequest({ api, operation, effect: write.effect }, described, needs);
+  const { own, ...others } = ownRequest({ api, operation, effect: write.effect }, described, needs);
   const wantsIfMatch = chosen.some(({ parameter, configured }) => !configured && /^if-match$/i.test(parameter.name));
   return {
     ...requests,
-    slots,
+    ...others,
     write: {
       ...write,
       ...own,

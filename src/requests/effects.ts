@@ -1,12 +1,11 @@
 import type { OperationConfig } from '../config/schema.ts';
 import type { Api, Operation } from '../description/api.ts';
-import { nodeAt } from '../description/pointer.ts';
 import type { Write } from '../engine/metadata.ts';
 import { memoised } from '../memoised.ts';
 import { asObject, asText } from '../text/json.ts';
 import type { Body } from './body.ts';
 import { mayHaveEffects, VERB } from './effectful-reads.ts';
-import { isExclusive } from './field-kinds.ts';
+import { isExclusive, ONLY_ONE } from './field-kinds.ts';
 import { wordsOf } from './names.ts';
 import type { PathSlot } from './request.ts';
 import { hasRecords, hasRoute, isPlural, shapeOfPath } from './routes.ts';
@@ -35,6 +34,8 @@ const ACTION = new RegExp(
 const CHANGES_EXISTING =
   /^(bulk )?(replace|set|update|save|sync\w*|import|delete|remove|reset|revoke|clear|change|overwrite)(e?s)? (?!or )/;
 const SINGLETON = /\b(settings|preferences|options|permissions|credentials|details|config\w*)$/;
+const OVERWRITES =
+  /upsert|or (update|replace)|replac|overwrit|already exist|updates? (the|an) existing|existing \w+ (is |was )?updated/i;
 const TAKES_OVER = /\b(make|set|mark|use|promote)s? (.* )?(default|primary|main|preferred|current)\b/;
 
 export function isWrite(operation: Operation, { changesNothing }: OperationConfig): boolean {
@@ -54,10 +55,11 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
     effect,
     needsBody: (body && syntax && needsBody(api, operation, body)) || undefined,
     createsAtId: (endsWithId && /^(PUT|POST)$/.test(method)) || undefined,
-    overwrites:
-      (effect === 'create' && /upsert|or (update|replace)|replac|overwrit|already exist/i.test(proseOf(operation))) ||
+    overwrites: (effect === 'create' && OVERWRITES.test(proseOf(api, operation))) || undefined,
+    takesOver:
+      (isAction && (/^(default|primary|switch\b.*)$/.test(segment) || TAKES_OVER.test(said))) ||
+      (effect === 'action' && ONLY_ONE.test(proseOf(api, operation))) ||
       undefined,
-    takesOver: (isAction && (/^(default|primary)$/.test(segment) || TAKES_OVER.test(said))) || undefined,
     takesOverByDefault:
       ((effect === 'create' || (endsWithId && method !== 'PATCH')) &&
         body !== undefined &&
@@ -68,7 +70,7 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
         ? undefined
         : /\b(copy|copies|clone|duplicate|fork)/.test(said)
           ? 'copy'
-          : /\b(archiv|trash|hide|bin\b|deactivat|disabl|suspend)/.test(said)
+          : /\b(archiv|trash|hide|bin\b|deactivat|disabl|suspend|transfer|reassign|hand over)/.test(said)
             ? 'hidden'
             : undefined,
     echoes:
@@ -85,12 +87,22 @@ const marksNoBody = memoised(({ operations }: Api) => {
   return bodies.length > 2 && !bodies.some(({ required }) => required);
 });
 
+/** Whether its description cannot be relied on to say what a body must hold, as Swashbuckle's cannot. */
+export function marksNothing(api: Api, { body }: Operation): boolean {
+  // ASP.NET Core lists this type where its formatter parses the body, before any of the operation's own code runs.
+  return body?.content.some(({ mediaType }) => mediaType === 'application/*+json') || marksNoBody(api);
+}
+
 function needsBody(api: Api, operation: Operation, body: Body): boolean {
   const shape = likelyShape(api, body.shape);
-  // ASP.NET Core lists this type where its formatter parses the body, before any of the operation's own code runs.
-  const isParsedFirst = operation.body?.content.some(({ mediaType }) => mediaType === 'application/*+json');
   const takesData = propertiesOf(shape).size > 0 || Array.isArray(body.value);
-  return operation.body?.required || requiredOf(shape).length > 0 || isParsedFirst || (takesData && marksNoBody(api));
+  return operation.body?.required || requiredOf(shape).length > 0 || (takesData && marksNothing(api, operation));
+}
+
+/** Whether a list in its body may be all that is to stay, so that the records which the list lacks are lost. */
+export function replacesAll(operation: Operation): boolean {
+  const said = `${lastSegment(operation)} . ${wordsOf(operation.summary ?? '')}`;
+  return operation.method === 'PUT' || /(^|\. )(bulk )?(replace|set|sync\w*|overwrite|reorder)(e?s)? /.test(said);
 }
 
 /** Whether a record, or the one that it wraps or lists, has a flag such as `isDefault` that is set unless told otherwise. */
@@ -127,8 +139,9 @@ function lastSegment(operation: Operation): string {
   return wordsOf(segments.findLast((segment) => !/^v\d/.test(segment)) ?? '');
 }
 
-function proseOf({ summary, document, pointer }: Operation): string {
-  return `${summary} ${asText(asObject(nodeAt(document.data, pointer)).description)?.slice(0, 1000)}`;
+/** All that the description says of what it does, also where it documents a 200. */
+function proseOf(api: Api, { summary, description, responses }: Operation): string {
+  return `${summary} ${description} ${asText(asObject(unlessBroken(() => api.resolve(responses['200']))).description)}`;
 }
 
 function effectOf(api: Api, operation: Operation, endsWithId: boolean, body: Body | undefined): Write['effect'] {

@@ -1,6 +1,6 @@
 import type { Api } from '../description/api.ts';
 import { EXCLUSIVE_FLAG } from '../engine/safety.ts';
-import { asText, type Json } from '../text/json.ts';
+import { asArray, asText, type Json } from '../text/json.ts';
 import { keyword, likelyShape, type Shape } from './schema/shape.ts';
 
 // What a field is for, going by its name's words. Any field could be the key by which a backend finds a record.
@@ -15,6 +15,18 @@ export const LABEL =
 export const WIDENING = /\b(all|force|cascade|recursive|purge|overwrite|replace|upsert|notify|send)\b/;
 /** A record in another state may not be removable. */
 export const STATE = /\b(status|state|stage|locked|archived|deleted|active|enabled|published)\b/;
+
+/** Says that what one record gets, another loses. */
+export const ONLY_ONE = /\bonly one\b|\bone at a time|\b(deactivate|unset|replace)s (the|any|all)\b/i;
+
+/** What to send in place of a value that only one record may have. Undefined for any other value. */
+export function inPlaceOfExclusive(api: Api, name: string, declared: Shape, value: Json): Json | undefined {
+  const shape = likelyShape(api, declared);
+  if (isExclusive(name, value) || (value === true && ONLY_ONE.test(asText(keyword(shape, 'description')) ?? '')))
+    return { boolean: false, number: 0 }[typeof value as string] ?? 'false';
+  const isRank = (one: Json | undefined): boolean => /^(default|primary|main)$/i.test(String(one));
+  return isRank(value) ? asArray(keyword(shape, 'enum')).find((one) => one !== null && !isRank(one)) : undefined;
+}
 
 /** Whether only one record may have this flag set, as with `isDefault`. */
 export function isExclusive(name: string, value: Json = true): boolean {

@@ -19,8 +19,8 @@ import { syntaxOf } from './wire/media.ts';
 import type { WrittenRecord } from './written-record.ts';
 
 const WRONG_TEXT = 'invalid on purpose';
-/** It may take the place of the only tagged field, and a backend that stores it has made a record to find. */
-const WRONG_OBJECT = { gatefive: shielded(`${WRONG_TEXT} {{$unique}}`) };
+/** It may take the place of the only tagged field. A backend that stores it, even as a text, keeps the tag. */
+const WRONG_LIST = [WRONG_TEXT, shielded('{{$unique}}')];
 const MOST_FIELDS = 8;
 
 /**
@@ -62,7 +62,7 @@ function wrongValue(shape: Shape, typed: boolean): Json | undefined {
   const isListed = keyword(shape, 'enum') !== undefined;
   if (typed) {
     if (types.includes('object') || types.includes('array') || propertiesOf(shape).size > 0) return WRONG_TEXT;
-    return types.length > 0 || isListed ? WRONG_OBJECT : undefined;
+    return types.length > 0 || isListed ? WRONG_LIST : undefined;
   }
   const isScalar = /^(integer|number|boolean)/.test(String(types)) && !types.includes('string');
   return isScalar || isListed || isCheckedFormat(asText(keyword(shape, 'format')) ?? '') ? WRONG_TEXT : undefined;

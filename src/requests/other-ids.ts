@@ -86,7 +86,8 @@ function partOf({ api, effect }: Call, found: Value, collection: string | undefi
   const words = wordsOf(found.name);
   if (SCOPE.test(words) || (found.in !== 'body' && isEverywhere(api, found))) return 'scope';
   if (found.in !== 'body' || (effect !== 'create' && effect !== 'update') || OWN_KIND.test(words)) return undefined;
-  if (!found.inList) return 'reference';
+  // A text may hold several ids, with commas between them.
+  if (!found.inList && !/ids$/.test(words)) return 'reference';
   // The config may have to list records that the run cannot make, such as a new user's roles.
   const canCreate = collection && hasRoute(api, 'POST', collection) && hasRoute(api, 'DELETE', `${collection}/{}`);
   return found.given && !canCreate ? 'reference' : undefined;

@@ -2,13 +2,14 @@ import type { Field, JsonFields, Write } from '../engine/metadata.ts';
 import { asArray, asObject, isObject, type Json, type JsonObject } from '../text/json.ts';
 import { distinct, some } from '../text/lists.ts';
 import type { Body } from './body.ts';
+import { replacesAll } from './effects.ts';
 import { isExclusive, STATE } from './field-kinds.ts';
 import { brokenFields } from './invalid.ts';
 import { isIdLike, wordsOf } from './names.ts';
 import { aimsWrite, type Call, slotOf } from './other-ids.ts';
 import { type Entry, OwnValues } from './own-values.ts';
 import type { Chosen } from './parameters.ts';
-import type { Needs, OtherSlot, PathSlot } from './request.ts';
+import type { Needs, OperationRequests, OtherSlot, PathSlot } from './request.ts';
 import { sampleOf } from './schema/sample.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
@@ -41,6 +42,7 @@ export type OwnRequest = Pick<
   | 'altered'
   | 'choices'
   | 'invalid'
+  | 'replacesAll'
 >;
 
 export interface Described {
@@ -55,7 +57,11 @@ export interface Described {
 
 const MOST_OPTIONAL = 20;
 
-export function ownRequest(call: Call, described: Described, needs: Needs): { own: OwnRequest; slots: OtherSlot[] } {
+export function ownRequest(
+  call: Call,
+  described: Described,
+  needs: Needs,
+): { own: OwnRequest } & Pick<OperationRequests, 'slots' | 'nested'> {
   const { path, chosen, body, given, encode } = described;
   const values = new OwnValues(call, path);
   const record = body && writtenRecord(call.api, call.operation, body, given);
@@ -67,7 +73,13 @@ export function ownRequest(call: Call, described: Described, needs: Needs): { ow
   const takesMore = own.fields !== undefined || (body && syntaxOf(body.media.mediaType) === 'form');
   const optional = needs.has('owners') && record && takesMore ? optionalSlots(values, record) : [];
   return {
-    own: { ...own, tagged: some(distinct(values.tagged)), altered: some(distinct(values.altered)) },
+    own: {
+      ...own,
+      tagged: some(distinct(values.tagged)),
+      altered: some(distinct(values.altered)),
+      replacesAll: (values.listsTargets && replacesAll(call.operation)) || undefined,
+    },
+    nested: distinct(values.nested),
     slots: [...values.slots, ...optional],
   };
 }
@@ -161,7 +173,11 @@ function withOptional(values: OwnValues, entry: Entry, object: JsonObject): Json
     const property = unlessBroken(() => likelyShape(api, propertyShape(api, shape, name)));
     if (!property || isReadOnly(property) || keyword(property, 'deprecated') === true) continue;
     const isPlain = /^(string|integer|number|boolean)/.test(String(typesOf(property))) && !isIdLike(name);
-    const isWanted = isPlain || aimsWrite(values.call, name) || values.wraps({ ...entry, name, value: {} });
+    const isWanted =
+      isPlain ||
+      values.isImplied({ name, shape: property, value: 1 }) ||
+      aimsWrite(values.call, name) ||
+      values.wraps({ ...entry, name, value: {} });
     const sample = name in whole || !isWanted ? undefined : unlessBroken(() => sampleOf(api, property, name));
     const value = sample?.valid ? sample.value : whole[name];
     if (value === undefined) continue;

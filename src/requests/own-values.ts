@@ -1,6 +1,7 @@
 import { sameField } from '../engine/answers/ids.ts';
 import { asObject, isObject, type Json, type JsonObject } from '../text/json.ts';
-import { describes, isExclusive, LABEL, NAMING, WIDENING } from './field-kinds.ts';
+import { marksNothing } from './effects.ts';
+import { describes, inPlaceOfExclusive, isExclusive, LABEL, NAMING, WIDENING } from './field-kinds.ts';
 import { freshValue } from './fresh-values.ts';
 import { isIdLike, ownNames, wordsOf } from './names.ts';
 import { aimsWrite, type Call, referredCollection, slotOf, type Value } from './other-ids.ts';
@@ -8,7 +9,16 @@ import type { OtherSlot, PathSlot } from './request.ts';
 import { collectionName, itemShapes, singularOf } from './routes.ts';
 import { tagsOf } from './schema/branches.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
-import { isBinary, itemShape, keyword, likelyShape, limitsOf, propertyShape, requiredOf } from './schema/shape.ts';
+import {
+  isBinary,
+  itemShape,
+  keyword,
+  likelyShape,
+  limitsOf,
+  propertyShape,
+  requiredOf,
+  typesOf,
+} from './schema/shape.ts';
 import { holdsVariable, restoreVariables, shielded, unquoted } from './variables.ts';
 import { isWrapper } from './written-record.ts';
 
@@ -40,6 +50,10 @@ export class OwnValues {
   readonly slots: OtherSlot[] = [];
   readonly tagged: string[] = [];
   readonly altered: string[] = [];
+  /** The collections of which the body holds a whole new record. */
+  readonly nested: string[] = [];
+  /** A list of the body holds targets. */
+  listsTargets = false;
   readonly call: Call;
   readonly #path: PathSlot[];
   readonly #ownName: (name: string) => string;
@@ -59,7 +73,8 @@ export class OwnValues {
     const { name, value } = entry;
     if (Array.isArray(value)) return this.#list(entry, value);
     if (isObject(value)) return entry.depth < DEEPEST ? this.#object(entry, value) : {};
-    if (isExclusive(name, value)) return { boolean: false, number: 0 }[typeof value as string] ?? 'false';
+    const modest = inPlaceOfExclusive(this.call.api, name, entry.shape, value);
+    if (modest !== undefined) return modest;
     if (typeof value === 'boolean') return value && (entry.given !== undefined || !WIDENING.test(wordsOf(name)));
     return value === null || isBinary(entry.shape) ? value : this.#scalar(entry);
   }
@@ -98,7 +113,8 @@ export class OwnValues {
         isExclusive(name, keyword(likelyShape(api, entry.shape), 'default') ?? false) ||
         (isRecord && (aimsWrite(this.call, name) || this.isInPath(name))) ||
         // Where a schema requires nothing, only its example shows which records a write must refer to.
-        (required.length === 0 && (this.#refers(entry) || !isRecord));
+        (required.length === 0 && (this.#refers(entry) || !isRecord)) ||
+        this.isImplied(entry);
       fields[isNeeded ? 'needed' : 'optional'].push(entry);
     }
     // A schema may ask for more than its required fields, such as for any two.
@@ -107,6 +123,14 @@ export class OwnValues {
       satisfies(api, parent.shape, Object.fromEntries(fields.needed.map(({ name, value }) => [name, value])), true);
     while (fields.optional.length > 0 && !isEnough()) fields.needed.push(fields.optional.shift() as Entry);
     return fields;
+  }
+
+  /** Whether a reference cannot be null, in a description that does not mark what is required. Left out, it would be 0. */
+  isImplied(entry: Pick<Entry, 'name' | 'value' | 'shape'>): boolean {
+    const { api, operation } = this.call;
+    const shape = likelyShape(api, entry.shape);
+    const isNullable = keyword(shape, 'nullable') === true || typesOf(shape)?.includes('null');
+    return marksNothing(api, operation) && !isNullable && !Array.isArray(entry.value) && this.#refers(entry);
   }
 
   #refers({ name, value }: Pick<Entry, 'name' | 'value'>): boolean {
@@ -135,7 +159,9 @@ export class OwnValues {
     if (this.wraps(entry) || (entry.isRecord && entry.depth === 0)) return this.recordOf(entry, object);
     const { needed, optional } = this.fieldsOf(entry, object, false);
     const id = [...needed, ...optional].find(({ name }) => name === 'id');
-    const isReference = id !== undefined && referredCollection(this.call, entry.name) !== undefined;
+    const collection = referredCollection(this.call, entry.name);
+    const isReference = id !== undefined && collection !== undefined;
+    if (collection !== undefined && !isReference && entry.depth > 0) this.nested.push(collection);
     const others = needed.filter((field) => !isReference || field !== id);
     if (!isReference) return Object.fromEntries(others.map((field) => [field.name, this.valueOf(field)]));
     // A backend may save the other fields to the record that the id names, so it is a target where they must be sent.
@@ -169,6 +195,10 @@ export class OwnValues {
     // A record's tags or labels are kept. Those that an action is given may select records.
     const isKept =
       isPlain && entry.depth > 0 && (given !== undefined || /^(create|update)$/.test(String(this.call.effect)));
+    // Numbers and addresses may be the ids of records that the new one would take in, whatever the list is called.
+    const isBounded = ['enum', 'maximum'].some((name) => keyword(likelyShape(api, item.shape), name) !== undefined);
+    if (isKept && given === undefined && !isBounded && /^\d+$|^[\da-f-]{24,36}$|[(/]'?\d+'?[)/]?$/i.test(String(first)))
+      return items.slice(0, limitsOf(likely, 'Items').min).map((value) => this.valueOf({ ...item, value }));
     return isKept ? items : needed.map((value) => this.valueOf({ ...item, value }));
   }
 
@@ -185,6 +215,7 @@ export class OwnValues {
     const isMere = slot?.part === 'reference' && !slot.collection && !slot.names;
     if (slot && !isMere) {
       if (!slot.given && slot.part !== 'scope') this.altered.push(name);
+      if (entry.inList && !slot.part) this.listsTargets = true;
       return placeholder(`id${this.slots.push(slot) - 1}`, value);
     }
     const isLabel = LABEL.test(words);

@@ -10,6 +10,8 @@ export interface OperationRequests extends Pick<Endpoint, 'path' | 'optional' | 
   /** The ids in its path, and those elsewhere. */
   parameters: PathSlot[];
   slots: OtherSlot[];
+  /** The collections of which a write's body holds a whole new record. */
+  nested?: string[];
   /** The example's request. The optional parameters are listed too, switched off. */
   example: RequestParts;
   /** The query parameter that takes a text to search for. */

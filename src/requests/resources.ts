@@ -140,6 +140,7 @@ export class Resources {
     const others =
       list || !finds ? [] : this.kinds.otherLists(kind).flatMap((other) => this.#call(other, parents, distance) ?? []);
     const read = item(kind.read);
+    const nested = (kind.create?.requests.nested ?? []).map((collection) => this.kinds.readAt(collection));
     if (!create && !list && !read && others.length === 0) return undefined;
 
     const isSecondPart =
@@ -164,6 +165,7 @@ export class Resources {
           ? item(kind.update)
           : undefined,
       remove,
+      alsoFills: create && some(nested.flatMap((other) => (other && this.#list(other, parents)) ?? [])),
     };
   }
 

@@ -13,6 +13,15 @@ test.each([
   ['GET /cache', 'flushCacheUsingGET', undefined, true],
   ['GET /library/scan', undefined, 'Starts a library scan.', true],
   ['HEAD /password/reset/{token}', undefined, undefined, true],
+  ['GET /notes/{id}/publish', undefined, undefined, true],
+  ['GET /notes/{id}/mark-as-read', undefined, undefined, true],
+  ['GET /notes/{id}/done', undefined, 'Complete a note', true],
+  ['GET /notes/{id}/x', 'noteDelete', undefined, true],
+  ['GET /admin/recalculatePrices', undefined, undefined, true],
+  ['GET /publish-settings', undefined, undefined, false],
+  ['GET /repos/{id}/archive', undefined, 'Archive of a repository', false],
+  ['GET /notes/{id}/change-log', undefined, 'Change log', false],
+  ['GET /notes', undefined, 'Complete notes', false],
   ['POST /logout', undefined, undefined, false],
   ['GET /triggers', undefined, undefined, false],
   ['GET /trigger/{id}', undefined, 'Get a trigger', false],
@@ -23,5 +32,5 @@ test.each([
   ['GET /users/{name}/tokens', 'userGetTokens', "List the user's access tokens", false],
 ])('%s (%s, %s): %s', (name, id, summary, wanted) => {
   const [method, path] = name.split(' ');
-  expect(mayHaveEffects({ method, path, id, summary })).toBe(wanted);
+  expect(mayHaveEffects({ method, path, id, summary, parameters: [] })).toBe(wanted);
 });

@@ -65,7 +65,8 @@ export function showsData(
     );
   }
   if (telling.length === 0) return false;
-  if (body.includes(reference.trim())) return true;
+  // A bare count may stand in any error by chance.
+  if (reference.trim().length >= 8 && body.includes(reference.trim())) return true;
   const shown = valuesOf(body);
   const pairs = new Set(shown.map(({ name, text }) => `${name}=${text}`));
   const same = telling.filter(({ name, text }) => pairs.has(`${name}=${text}`));

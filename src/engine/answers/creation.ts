@@ -45,6 +45,13 @@ export function addressCandidates(resource: Resource, created: Created, listed?:
   ];
 }
 
+/** A record's other ids, such as a `documentId`. Most name other records, so only a read may try them. */
+export function otherIdsIn({ answer }: Created, listed: Json | undefined): string[] {
+  const record = asObject(listed ?? recordsIn(answer.body)[0]);
+  const fields = Object.keys(record).filter((name) => /.id$/i.test(name) && /[a-z]/i.test(String(record[name])));
+  return candidatesOf(record, { fields, certain: true }).slice(0, 2);
+}
+
 /** What tells the record in a body from others. */
 export function recordIdIn(body: string, resource: Resource | undefined): string | undefined {
   return recordsIn(body)

@@ -132,6 +132,8 @@ function usable(id: string | undefined): string | undefined {
 /** An id that names nothing, and looks like a real one, so that it gets past a backend's validation. */
 export function shapedLike(real: string, madeUp: string): string {
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(real)) return '98765431-93c2-4d5b-8e41-5d1c0b9e73a4';
+  // A longer number could overflow the column that holds such ids.
+  if (/^\d{1,9}$/.test(real)) return '2147483629';
   // Such as cus_9s6XKzkNRiz8i3, an ObjectId or a ULID. A shorter one could be a real record's.
   const [, prefix = '', random = ''] = /^([a-z]+[_-])?((?=.*\d)(?=.*[a-z])[a-z\d]{12,})$/i.exec(real) ?? [];
   if (random) return prefix + '2147483629'.padEnd(random.length, /[a-z]/.test(random) ? 'e3b9' : 'E3B9');

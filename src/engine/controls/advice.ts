@@ -55,7 +55,9 @@ export async function accessShown(probe: Probe, call: Call): Promise<[remedy: st
         );
   const isAboutRoles =
     draft.caller.credential === 'right' && !draft.caller.tamper && /^(no_role|pentest)$/.test(draft.caller.identity);
-  return isAboutRoles && getsTheSame(roleless) ? offer('signed-in', 'any valid token') : [''];
+  if (isAboutRoles && getsTheSame(roleless)) return offer('signed-in', 'any valid token');
+  const isPentest = isAboutRoles && draft.caller.identity === 'pentest';
+  return [isPentest ? ' If the backend asks for no role here by design, waive pentest-only for this operation.' : ''];
 }
 
 /** The judgement where the backend did not let a valid direct call in. The likely fixes are tried, on a harmless call. */

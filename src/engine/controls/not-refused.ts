@@ -32,11 +32,18 @@ export async function judgeNotRefused(probe: Probe, call: Call, refusal: Subject
     (await failedOnTheWay(probe, call, refusal));
   if (obstructed) return obstructed;
   if (isLetIn(call, operation)) return letThrough(probe, call, refusal);
+  const early = tripsParser(call) ? await answeredBeforeCheck(probe, call, refusal) : undefined;
+  if (early) return early;
   const title = `The API answered ${subject} with ${answer.status}, and did not refuse it.`;
   return meaning(
     'The call got to code that it should not reach, or the check itself is broken.',
     fail(`unexpected:${answer.status}`, title, refusal.layer, refusal.remedy),
   );
+}
+
+/** Some parsers crash on a body that they cannot read, where others reject it. */
+function tripsParser({ answer, draft }: Call): boolean {
+  return draft.body === 'unparsable' && (rejectsBody(answer) || answer.status === 500);
 }
 
 /** The title says only what was seen: a 400 or a 404 may also come before the check. */
@@ -76,12 +83,12 @@ async function answeredBeforeCheck(probe: Probe, call: Call, refusal: Subject): 
     (answer.status === 404 && guessedNames(draft).length > 0) ||
     (isOnOwnRecords(draft) && rejectsBody(answer) && madeValidCall(probe)?.answer.status === answer.status);
   if (!isMistaken) return undefined;
-  if (draft.body === 'unparsable' && rejectsBody(answer)) {
+  if (tripsParser(call)) {
     // No other body was safe to send. A backend that asks for a token first has shown that it parses after its checks.
     const other = await (layer === 'backend' && caller.credential === 'right'
       ? tokenless(probe, draft, 'backend')
       : anonymous(probe, draft, caller.target));
-    if (!other || rejectsBody(other.answer))
+    if (!other || tripsParser(other))
       return pass(
         `The API rejected the body of ${subject} (${answer.status}).`,
         `A body that cannot be parsed may be rejected before any check, and no other is safe to send. ${howToWrite(probe)}`,

@@ -4,6 +4,7 @@ import {
   addressCandidates,
   type Created,
   isSomeoneElses,
+  otherIdsIn,
   readShowsRecord,
   recordIdIn,
   twinShows,
@@ -68,8 +69,8 @@ export async function adopt(
     (isSuccess(answer) && !isPage(answer)) || (/^30[23]$/.test(`${answer.status}`) && draft.standing === 'allowed');
   // A refusal that still acts is looked for too.
   const isRefused = !isServed && !isUnclear(answer);
-  if (isRefused && draft.standing === 'allowed' && answer.status !== 403 && answer.status !== 404) return undefined;
-  if (isRefused && !resource.newName && !(state.listsNew && showsTag(await listText(probe, call, resource), call.tag)))
+  const mayList = state.listsNew ?? (draft.standing === 'allowed' && resource.list !== undefined);
+  if (isRefused && !resource.newName && !(mayList && showsTag(await listText(probe, call, resource), call.tag)))
     return undefined;
   const patience = isRefused || !(resource.read ?? resource.list) ? 0 : patienceAfter(answer);
   const found = await eventually(probe, resource, () => locate(probe, call, resource), patience);
@@ -171,7 +172,8 @@ async function locateAs(
   });
   const tried = new Set<string>();
   const byRead = async (entry?: Json): Promise<Located | undefined> => {
-    for (const value of name ? [name] : addressCandidates(resource, created, entry).slice(0, 4)) {
+    const candidates = [...addressCandidates(resource, created, entry).slice(0, 4), ...otherIdsIn(created, entry)];
+    for (const value of name ? [name] : candidates) {
       const shown =
         resource.read && !tried.has(value) ? await read(probe, resource.read, pathTo(value), viewer) : undefined;
       tried.add(value);

@@ -105,6 +105,21 @@ export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord |
   return tracked?.[0];
 }
 
+/** After the clean-up: lists the records that the check's creates made of their nested objects, and that have stayed. */
+export async function noteNested(probe: Probe): Promise<void> {
+  const { records, tags } = probe.log;
+  for (const record of new Map(records.map((one) => [one.resource.key, one])).values()) {
+    const parents = record.path.slice(0, -1);
+    for (const list of record.resource.alsoFills ?? []) {
+      for (const entry of (await readList(probe, list, parents, record, () => false))?.entries ?? []) {
+        const tag = tags.find((one) => showsTag(JSON.stringify(entry), one));
+        const address = `${addressAt(probe, list, parents, record.valuesOf)}/${recordId(entry, { fields: [] }) ?? '?'}`;
+        if (tag) noteLeft(probe, `${address} (tag ${tag})`, 'A create made it of an object in its body.');
+      }
+    }
+  }
+}
+
 /** The ids in a resource's list, to compare before and after a create. Undefined where the list is not read whole. */
 export async function listedIds(
   probe: Probe,

@@ -10,6 +10,7 @@ import { mayCall } from '../identity/token-rules.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Endpoint, Resource } from '../metadata.ts';
 import { objection, type Probe, sendDraft } from '../probe.ts';
+import { noteNested } from './effects.ts';
 import { addressOf, noteChange, noteGone, noteLeft } from './leftovers.ts';
 import { madeUpId, presenceAt } from './made-up.ts';
 import { eventually, listedView, patienceAfter, read, readList, stateOf, viewOf } from './reading.ts';
@@ -110,6 +111,7 @@ export async function cleanUp(probe: Probe): Promise<void> {
   // An older record may have come to depend on a newer one, and have kept it from going.
   for (const [record, { isRefused }] of [...stayed])
     if (isRefused && record !== log.records[0]) await tryToRemove(record);
+  await noteNested(probe);
   for (const [address, record] of log.unproven) if (await wentWithParent(probe, record)) noteGone(probe, address);
   for (const [record, { reason, isLasting }] of stayed) {
     if (await wentWithParent(probe, record)) {

@@ -233,7 +233,7 @@ export interface OperationMetadata extends Endpoint {
   ownershipKey?: string;
   /** For a read: the records that it may list, and the query parameter that takes a text to search for. */
   lists?: Resource[];
-  search?: string;
+  search?: { name: string; optional?: true };
   /** For a write: what it creates, and the read of its own address where that is not its record's. */
   creates?: Resource;
   readAt?: Endpoint;

@@ -33,7 +33,13 @@ export function excuseOf({ excused, waivers }: CheckMetadata, host: Host): Judge
   return excused === undefined ? undefined : skipped('excused', excused);
 }
 
-/** Whether the operation's valid call is selected and not excused. If it is not, no control makes it either. */
-export function runsSuccess({ success }: OperationMetadata, host: Host): boolean {
-  return success !== undefined && isSelected(success, host.settings.scenarios) && !excuseOf(success, host);
+/** Whether the config lets the operation's valid call be made, for a scenario that cannot do without it. */
+export function allowsValidCall({ success }: OperationMetadata, host: Host): boolean {
+  return success === undefined || !excuseOf(success, host);
+}
+
+/** Whether it is selected too. If it is not, no control makes it merely to confirm a pass. */
+export function runsSuccess(operation: OperationMetadata, host: Host): boolean {
+  const { success } = operation;
+  return success !== undefined && isSelected(success, host.settings.scenarios) && allowsValidCall(operation, host);
 }

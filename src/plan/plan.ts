@@ -91,7 +91,8 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
   const wanted = selectOperations(all, selection);
   const operations = callables.flatMap((callable, index): PlannedOperation | [] => {
     if (!wanted.has(callable.operation)) return [];
-    const own = metadataOf(callable, around);
+    const success = { scenario: validCall.id, waivers: some(waiversOf(callable.operation, validCall)) };
+    const own = { ...metadataOf(callable, around), success };
     const checks = checksOf(callable, own, rules).map((check) => withOwnValues(check, callable, builder, around));
     return checks.length > 0 ? withChecks({ ...callable, index, metadata: own, checks }, checks) : [];
   });
@@ -130,6 +131,9 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
 /** An operation with these checks. The others make a valid call as a control only if one of them does. */
 export function withChecks(planned: PlannedOperation, checks: Check[]): PlannedOperation {
   const success = checks.find(({ scenario }) => isValidCall(scenario))?.metadata;
+  // The waivers of a read's valid call hold where that is not selected, too. Those of a write are the gate's to know.
+  const { success: waived, write } = planned.metadata;
+  if (!success && waived?.waivers && !write) return { ...planned, checks };
   return { ...planned, checks, metadata: { ...planned.metadata, success } };
 }
 

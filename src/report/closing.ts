@@ -52,11 +52,11 @@ function explain({ summary, results }: Report, conclusion: Conclusion): string {
 function remarksOn(report: Report): string[] {
   const known = report.results.filter((result) => result.known).length;
   const fixed = report.baseline?.fixed.length ?? 0;
-  const changed = report.leftovers.length > 0 || report.results.some(({ mayHaveChanged }) => mayHaveChanged);
   return [
     known > 0 && `The baseline excuses ${counted(known, 'known result')}.`,
     fixed > 0 && `${counted(fixed, 'known result')} ${fixed === 1 ? 'is' : 'are'} fixed.`,
     filtersOf(report).length > 0 && 'The run was narrowed.',
-    changed && 'Data may have changed.',
+    report.leftovers.length > 0 && 'Test data was left behind.',
+    report.results.some(({ mayHaveChanged }) => mayHaveChanged) && 'Data may have changed.',
   ].filter((remark) => remark !== false);
 }

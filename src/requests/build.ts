@@ -102,6 +102,8 @@ function slotsOfRead(call: Call, chosen: Chosen[], needs: Needs): OtherSlot[] {
     const slot =
       typeof first === 'object' ? undefined : slotOf(call, { in: place, name, shape, value: first, given: configured });
     if (!isOptional) return slot ?? [];
-    return needs.has('owners') && (slot?.collection || slot?.names) ? { ...slot, optional: true as const } : [];
+    return needs.has('owners') && slot && (slot.names || (place === 'query' && !slot.part) || slot.collection)
+      ? { ...slot, optional: true as const }
+      : [];
   });
 }

@@ -23,7 +23,9 @@ const ACTION_SEGMENT = new RegExp(`^(${VERB})( |$)|^(${LAST_VERBS})$`);
 const ACTION_SENTENCE = new RegExp(
   `^(${VERB}|${SENTENCE_VERBS})(e?s)? (?!of )|^(log|sign)s? ?(\\w+ ){0,3}(out|off)\\b`,
 );
-const READING = /\b(get|list|retrieve|return|fetch|read|show|find|search|check|describe|view|download)(e?s)?\b/;
+const ENDS_WITH_REMOVAL = /(?<!\b(can|may|to|before|on|auto)) (delete|destroy|remove)$/;
+const READING =
+  /\b(get|list|retrieve|return|fetch|(?<!(mark|as) )read|show|find|search|check|describe|view|download)(e?s)?\b/;
 /** A server makes such a token when it is asked for one, although the description says "get". */
 const MINTED_TOKEN = /\b(registration|enroll?ment|join|invite|invitation|one time|upload|new) token$/;
 
@@ -44,8 +46,8 @@ export function mayHaveEffects({ method, path, id, summary, description, paramet
   if (ACTION_SENTENCE.test(sentence) && !READING.test(sentence) && name.search(READING) !== 0) return true;
   // Frameworks put the method at an end of the ids that they make up, so it says nothing there.
   const chosenName = name.replace(/ (using )?get( \d+)?$/, '');
-  const namesAction = ACTION_NAME.test(chosenName) || / (delete|destroy|remove)$/.test(chosenName);
-  return ACTION_SEGMENT.test(segment) || (namesAction && !READING.test(chosenName));
+  const namesAction = ACTION_NAME.test(chosenName) || ENDS_WITH_REMOVAL.test(chosenName);
+  return ACTION_SEGMENT.test(segment) || ENDS_WITH_REMOVAL.test(segment) || (namesAction && !READING.test(chosenName));
 }
 
 /** As `?action=delete` does. An optional one is not sent. */

@@ -36,6 +36,8 @@ const CHANGES_EXISTING =
 const SINGLETON = /\b(settings|preferences|options|permissions|credentials|details|config\w*)$/;
 const OVERWRITES =
   /upsert|or (update|replace)|replac|overwrit|already exist|updates? (the|an) existing|existing \w+ (is |was )?updated/i;
+/** A user has one of these for each thing, so a second often replaces the first. */
+const ONE_EACH = /\b(review|rating|vote|reaction)s?$/;
 const TAKES_OVER = /\b(make|set|mark|use|promote)s? (.* )?(default|primary|main|preferred|current)\b/;
 
 export function isWrite(operation: Operation, { changesNothing }: OperationConfig): boolean {
@@ -55,7 +57,8 @@ export function writeOf(api: Api, operation: Operation, path: PathSlot[], body: 
     effect,
     needsBody: (body && syntax && needsBody(api, operation, body)) || undefined,
     createsAtId: (endsWithId && /^(PUT|POST)$/.test(method)) || undefined,
-    overwrites: (effect === 'create' && OVERWRITES.test(proseOf(api, operation))) || undefined,
+    overwrites:
+      (effect === 'create' && (ONE_EACH.test(segment) || OVERWRITES.test(proseOf(api, operation)))) || undefined,
     takesOver:
       (isAction && (/^(default|primary|switch\b.*)$/.test(segment) || TAKES_OVER.test(said))) ||
       (effect === 'action' && ONLY_ONE.test(proseOf(api, operation))) ||

@@ -42,7 +42,8 @@ const MEASURING =
 
 /** Whether a value evidently describes a record, and does not name one. */
 export function describes(api: Api, words: string, shape: Shape, value: Json): boolean {
-  if (DESCRIBING.test(words)) return true;
+  // The `op` and `path` of a JSON Patch say what to do, and where.
+  if (DESCRIBING.test(words) || words === 'op' || (words === 'path' && /^\/\w+$/.test(String(value)))) return true;
   if (typeof value !== 'string')
     return !Number.isInteger(Number(value)) || (MEASURING.test(words) && !/\b(id|number|no|code)$/.test(words));
   if (/^\d{4}-\d\d-\d\d/.test(value)) return MEASURING.test(words);

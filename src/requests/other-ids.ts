@@ -41,7 +41,7 @@ const OTHER_END =
   /\b(source|src|target|from|to|into|with|dest|destination|other|duplicates?|replace\w*|supersede\w*|merged?|successor|reassign|transfer|move|remove|delete)\b/;
 /** Names that say nothing of their kind, and so stand for records of the operation's own collection. */
 const OWN_KIND = /^(x )?(([ug]u)?ids?|keys|pks?)$/;
-const OWNER = /^(x )?(owner|author|creator|created by|user)( user)?( id)?$/;
+const OWNER = /^(x |filter |q )?(owner|author|creator|created by|user)( user)?( id)?( eq| equals| exact)?$/;
 const TENANT = /^(x )?(tenant|org|organi[sz]ation)( id)?$/;
 
 /** Undefined for a value that names no record. */
@@ -53,7 +53,9 @@ export function slotOf(call: Call, found: Value): OtherSlot | undefined {
   const collection = collectionOf(call, found);
   const isOtherEnd = effect !== undefined && OTHER_END.test(words) && mayName(call, found);
   const isId = isIdLike(name) && !NO_RECORD.test(words) && !(effect === undefined && isBound(words));
-  if (!isId && !isOtherEnd && collection === undefined && !/^(x )?tenant$/.test(words)) return undefined;
+  // In a write, `author: "Ann Lee"` is only a text.
+  const isHolder = /^(x )?tenant$/.test(words) || (OWNER.test(words) && (!effect || mayName(call, found)));
+  if (!isId && !isOtherEnd && collection === undefined && !isHolder) return undefined;
 
   const part = isOtherEnd ? undefined : partOf(call, found, collection);
   // A bound such as `beforeId` would select everything with a near-maximum value.

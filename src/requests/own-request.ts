@@ -175,6 +175,7 @@ function withOptional(values: OwnValues, entry: Entry, object: JsonObject): Json
     const isPlain = /^(string|integer|number|boolean)/.test(String(typesOf(property))) && !isIdLike(name);
     const isWanted =
       isPlain ||
+      values.isInPath(name) ||
       values.isImplied({ name, shape: property, value: 1 }) ||
       aimsWrite(values.call, name) ||
       values.wraps({ ...entry, name, value: {} });

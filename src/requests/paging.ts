@@ -1,15 +1,15 @@
 import type { Api } from '../description/api.ts';
-import type { Endpoint } from '../engine/metadata.ts';
+import type { Endpoint, OperationMetadata } from '../engine/metadata.ts';
 import { wordsOf } from './names.ts';
 import type { Chosen } from './parameters.ts';
 import { satisfies } from './schema/satisfies.ts';
 import { queryName } from './wire/styles.ts';
 
-const PAGE = /^(page|page (number|num|no|index)|p)$/;
-const OFFSET = /^(offset|skip|start|start (index|at)|page offset)$/;
+const PAGE = /^(page|page (number|num|no|index)|p|current( page)?)$/;
+const OFFSET = /^(offset|skip( count)?|start|start (index|at)|page offset)$/;
 const CURSOR =
   /\b(cursor|page token|next token|continuation( token)?|skip ?token|marker)$|^(after|next|starting after)$/;
-const SIZE = /^(limit|per page|page (size|limit)|size|top|take|max (results|items))$/;
+const SIZE = /^(limit|per page|page (size|limit)|size|top|take|max (results|items|result count))$/;
 const SEARCH = /^(q|query|search|term|search term|keywords?|text)$/;
 
 /** The query parameters with which a list's further pages are asked for. */
@@ -26,10 +26,12 @@ export function pagingOf(api: Api, chosen: Chosen[]): Endpoint['paging'] {
   };
 }
 
-/** The query parameter that takes a text to search for, where a read cannot do without one. */
-export function searchOf(chosen: Chosen[], path: string): string | undefined {
-  const entry = named(chosen, SEARCH);
-  return entry && (entry.parameter.required || /search/i.test(path)) ? queryName(entry.parameter.name) : undefined;
+/** The query parameter that takes a text to search for, and whether a read can do without one. */
+export function searchOf(chosen: Chosen[], path: string): OperationMetadata['search'] {
+  const { name, required } = named(chosen, SEARCH)?.parameter ?? {};
+  return name === undefined
+    ? undefined
+    : { name: queryName(name), optional: !(required || /search/i.test(path)) || undefined };
 }
 
 function named(chosen: Chosen[], words: RegExp): Chosen | undefined {

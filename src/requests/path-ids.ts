@@ -40,6 +40,10 @@ export function pathSlot(api: Api, operation: Operation, entry: Chosen, index: n
     part,
     value: pathValue(entry),
     given: configured || undefined,
+    names:
+      /^(user|owner)( ?(id|name))?$/.test(wordsOf(name)) || (name === 'id' && collectionName(itemShape) === 'users')
+        ? 'owner'
+        : undefined,
     absent: encoded(absent),
     shapeless: isShapeless(api, shape, absent) || undefined,
     hints: idHints(api, entry, itemShape),

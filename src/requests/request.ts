@@ -1,4 +1,4 @@
-import type { Endpoint, IdHints, IdSlot, Write } from '../engine/metadata.ts';
+import type { IdHints, IdSlot, OperationMetadata, Write } from '../engine/metadata.ts';
 import type { Scenario } from '../engine/scenarios/scenario.ts';
 import type { RequestParts } from '../engine/wire/parts.ts';
 
@@ -6,7 +6,7 @@ import type { RequestParts } from '../engine/wire/parts.ts';
  * What can be worked out of an operation's requests before its resources are known. Everything is encoded.
  * `{{name}}` stands only where the config put it, or for a value that the engine generates.
  */
-export interface OperationRequests extends Pick<Endpoint, 'path' | 'optional' | 'paging'> {
+export interface OperationRequests extends Pick<OperationMetadata, 'path' | 'optional' | 'paging' | 'search'> {
   /** The ids in its path, and those elsewhere. */
   parameters: PathSlot[];
   slots: OtherSlot[];
@@ -14,8 +14,6 @@ export interface OperationRequests extends Pick<Endpoint, 'path' | 'optional' | 
   nested?: string[];
   /** The example's request. The optional parameters are listed too, switched off. */
   example: RequestParts;
-  /** The query parameter that takes a text to search for. */
-  search?: string;
   /** Only for an operation that changes state. */
   write?: Write;
   warnings: string[];

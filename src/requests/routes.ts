@@ -6,9 +6,12 @@ import { wordsOf } from './names.ts';
 
 // What the paths of an API say about one another.
 
-/** A public path with its parameters' names left out, so that `{id}` and `{userId}` compare equal. */
+/** A public path with its parameters' names left out, so that `{id}` and `{userId}` compare equal. So do OData's `/notes({id})` and Rails's `/notes/{id}.json`. */
 export const shapeOfPath = memoised(({ publicPath }: Operation): string =>
-  publicPath.replace(/\{[^{}]+\}/g, '{}').replace(/\/$/, ''),
+  publicPath
+    .replace(/\{[^{}]+\}/g, '{}')
+    .replace(/\('?\{\}'?\)/g, '/{}')
+    .replace(/(\/|\.json)$/, ''),
 );
 
 /** By path parameter, the path's shape up to and including it. That identifies the resource there. */

@@ -53,6 +53,23 @@ export function entriesOf(body: string): Json[] | undefined {
   return undefined;
 }
 
+/** The records of an answer that `entriesOf` does not give: those of its other lists, as a search has, or the rows of a CSV file. */
+export function furtherEntries(answer: Answer): Json[] {
+  if (headerOf(answer, 'content-type')?.includes('csv'))
+    return answer.body
+      .trim()
+      .split(/\r?\n/)
+      .slice(1)
+      .map((row) => ({ id: row.split(/[,;]/)[0] ?? '', row }));
+  const whole = asObject(parseRecords(answer.body));
+  const first = JSON.stringify(entriesOf(answer.body));
+  return Object.entries({ ...asObject(whole.data), ...asObject(whole.results), ...whole }).flatMap(([name, list]) =>
+    Array.isArray(list) && !NOT_RECORDS.test(name) && JSON.stringify(list) !== first
+      ? list.filter((entry) => 'id' in asObject(entry))
+      : [],
+  );
+}
+
 /** The objects of a body that may be the record itself. One that holds a unique tag beats the envelope around it. */
 export function recordsIn(body: string | undefined): JsonObject[] {
   const whole = parseRecords(body ?? '');

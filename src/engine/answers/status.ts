@@ -1,4 +1,4 @@
-import { isObject, tryJson } from '../../text/json.ts';
+import { asObject, type JsonObject, tryJson } from '../../text/json.ts';
 import { type Answer, type Call, guessedNames } from '../draft.ts';
 import type { OperationMetadata } from '../metadata.ts';
 
@@ -70,7 +70,7 @@ export function isPage({ body }: Answer): boolean {
 }
 
 const OUTCOME_FIELD =
-  /^(success|ok|code|status|status_?code|err_?code|error_?code|errors?|message|msg|err_?msg|reason|title|detail|data|result|path|time(stamp)?|\w*(request|trace|correlation)_?id)$/i;
+  /^(success|ok|code|error_?messages?|status|status_?code|err_?code|error_?code|errors?|message|msg|err_?msg|reason|title|detail|data|result|path|time(stamp)?|\w*(request|trace|correlation)_?id)$/i;
 const BY_WORDS: [RegExp, number][] = [
   [/forbid|permission|denied|role|scope|not.allowed/i, 403],
   [/auth|token|log.?in|sign.?in|credential/i, 401],
@@ -78,12 +78,19 @@ const BY_WORDS: [RegExp, number][] = [
   [/internal|exception|unavailable/i, 500],
 ];
 
+/** A body's fields in lower case, with `IsSuccess` and `Succeeded` as `success`. */
+function envelopeOf(body: string): JsonObject {
+  const plain = (name: string): string => name.toLowerCase().replace(/^(is_?success(ful)?|succeeded)$/, 'success');
+  return Object.fromEntries(Object.entries(asObject(tryJson(body))).map(([name, value]) => [plain(name), value]));
+}
+
 /** Some APIs answer 200 to everything, and put the outcome in the body. The answer, with that outcome as its status. */
 export function withOutcome(answer: Answer): Answer {
   const { body } = answer;
-  const envelope = isSuccess(answer) && body.length < 2000 && /^\s*\{/.test(body) ? tryJson(body) : undefined;
+  const envelope = isSuccess(answer) && body.length < 2000 && /^\s*\{/.test(body) ? envelopeOf(body) : {};
+  const names = Object.keys(envelope);
   // A record about a failure, such as a job's, has other fields too.
-  if (!isObject(envelope) || !Object.keys(envelope).every((name) => OUTCOME_FIELD.test(name))) return answer;
+  if (names.length === 0 || !names.every((name) => OUTCOME_FIELD.test(name))) return answer;
   const { success, ok, status, error, errors, data, result } = envelope;
   if ([envelope.code, status].includes(202)) return { ...answer, status: 202, statusOnWire: answer.status };
   if (success === true || ok === true) return answer;
@@ -97,7 +104,7 @@ export function withOutcome(answer: Answer): Answer {
 
 /** Whether a served body says that it is a success, as such an API's does. */
 export function statesOutcome({ body }: Answer): boolean {
-  const { success, ok, code, errcode, status } = Object(tryJson(body));
+  const { success, ok, code, errcode, status } = Object(envelopeOf(body));
   return success === true || ok === true || [code, errcode, status].some((one) => /^(0|200|ok|success)$/i.test(one));
 }
 

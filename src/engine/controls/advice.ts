@@ -84,7 +84,7 @@ export async function failedDirectCall(probe: Probe, valid: Call): Promise<Judge
     if (isRight) {
       const fix: Fix = { kind: 'setting', path: ['backend', 'rewrite'], value: { [basePath]: basePath } };
       return failed(
-        "Keep it in the config's backend.rewrite.",
+        `To keep it, set "backend.rewrite: { ${basePath}: ${basePath} }" in the config.`,
         fix,
         `The backend has the base path ${basePath} too, and was called without it: backend.rewrite is missing.`,
       );

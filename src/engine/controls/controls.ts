@@ -156,7 +156,7 @@ export function absent(probe: Probe, draft: Draft, who: 'same' | 'valid'): Promi
   const standing = wanted.standing === 'allowed' ? 'allowed' : 'control';
   const purpose = `${who === 'same' ? 'The same token' : 'A valid token'}, with an id that names nothing`;
   return control(probe, who === 'same' ? 'check' : 'operation', purpose, async () => {
-    if (who === 'valid' && !runsSuccess(operation, host)) return undefined;
+    if (who === 'valid' && !known.valid && !runsSuccess(operation, host)) return undefined;
     const nothing = await atNothing(probe, { caller: wanted.caller, standing, actor: draft.valuesOf });
     // With a valid body the call gets as far as the real one did. Its id keeps it harmless.
     const valid = { ...nothing, body: 'valid' } as const;

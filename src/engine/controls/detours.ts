@@ -11,6 +11,7 @@ import { targetsOf } from '../records/effects.ts';
 import { readDraft } from '../records/reading.ts';
 import { watch } from '../records/watch.ts';
 import { perform } from '../records/writing.ts';
+import { allowsValidCall } from '../selection.ts';
 import { control, direct, inGatewaysWords, type Subject } from './controls.ts';
 import { gotIn } from './got-in.ts';
 import { checkedToken } from './tokens.ts';
@@ -62,7 +63,7 @@ export async function tryDetours(
   subject: Subject & { id: string },
 ): Promise<Judgement> {
   const { operation, known, log } = probe;
-  const valid = await validCall(probe);
+  const valid = await validCall(probe, allowsValidCall);
   if (!valid || !known.valid?.letIn || (!operation.write && !isServed(valid.answer, operation)))
     skip(
       known.valid?.skipCause ?? 'lacking',

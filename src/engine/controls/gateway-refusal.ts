@@ -120,8 +120,11 @@ async function authorOf(probe: Probe, call: Call): Promise<Author> {
   const kept =
     directCall.answer.status === call.answer.status ? await backendsHeadersIn(probe, call, directCall.answer) : [];
   if (kept.some((line) => !POLICY_HEADER.test(line))) return 'backend';
-  if (!(await isBackendsAnswer(probe, call, directCall)))
-    return kept.length > 0 || (await mayBeAddedTo(probe, call, directCall.answer)) ? 'alike' : 'gateway';
+  if (!(await isBackendsAnswer(probe, call, directCall))) {
+    // Each of these signs raises a doubt, and the two together settle it.
+    const signs = Number(kept.length > 0) + Number(await mayBeAddedTo(probe, call, directCall.answer));
+    return (['gateway', 'alike', 'backend'] as const)[signs] as Author;
+  }
   return (await gatewayWritesOtherwise(probe, call)) ? 'backend' : 'alike';
 }
 
@@ -173,9 +176,9 @@ async function gatewayWritesOtherwise(probe: Probe, call: Call): Promise<boolean
   const { token } = known.gatewaySays;
   if (isAboutToken && token) {
     const isOtherLayout = layoutOf(token.body) !== layoutOf(answer.body);
+    if (isOtherLayout && layoutOf(answer.body).split(',').length > 2) return true;
     if (token.status !== answer.status)
       return hasOwnWording(answer.body) && (isOtherLayout || !(await areTwins(probe, call)));
-    if (isOtherLayout && layoutOf(answer.body).split(',').length > 2) return true;
     return !passesThrough(token.body, answer.body) && (isOtherLayout || !(await areTwins(probe, call)));
   }
   // A bare "Forbidden" is all that some gateways say, and many backends too.

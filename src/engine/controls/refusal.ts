@@ -2,7 +2,9 @@ import { asObject, tryJson } from '../../text/json.ts';
 import { isAlike, showsData } from '../answers/comparison.ts';
 import { obstacleIn, refusesKey } from '../answers/obstacles.ts';
 import {
+  isEmpty,
   isLetIn,
+  isPage,
   isRedirect,
   isRefusal,
   isServed,
@@ -79,8 +81,10 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
       refusal.layer === 'backend' &&
       valid !== undefined &&
       isOnOwnRecords(valid.draft) &&
-      !isServed(valid.answer, operation) &&
-      'A valid write is not carried out either, so the refusal may not be what stopped this one.',
+      (isServed(valid.answer, operation)
+        ? known.showsWrites === false &&
+          'No read shows a valid write either, so none could show that this one was stopped.'
+        : 'A valid write is not carried out either, so the refusal may not be what stopped this one.'),
   );
   return restingOnValidCall(probe, judgement, call);
 }
@@ -110,9 +114,15 @@ export function breachIn(
     bodies: gatewaySays(probe),
   };
   const tags = draft.path.flatMap(({ record }) => record?.tag ?? []).filter((tag) => !innocent.sent.includes(tag));
+  const isCopy = (other: Call): boolean =>
+    !probe.operation.write &&
+    other.answer.body === answer.body &&
+    answer.body.length >= 20 &&
+    !isEmpty(answer) &&
+    !isPage(answer);
   if (
     tags.some((tag) => answer.body.includes(tag)) ||
-    served.some((other) => showsData(answer.body, other.answer.body, innocent))
+    served.some((other) => isCopy(other) || showsData(answer.body, other.answer.body, innocent))
   ) {
     // Every call of the check that got this answer holds the same data.
     for (const other of probe.log.calls)
@@ -215,7 +225,7 @@ async function judgeStatus(probe: Probe, call: Call, refusal: Refusal, token: Ch
     );
   }
   if (answer.status === 401 && refusal.token?.holds === 'no-role' && (await isTakenForForgery(probe, call))) {
-    const title = `The gateway refused ${subject} with 401, just as it does a forgery.`;
+    const title = `The gateway refused ${subject} with 401, and nothing tells that from its answer to a forgery.`;
     return inconclusive('token-like-forgery', title, 'setup', 'Check that the token is whole, and newly signed.');
   }
   if (isRefusal(answer)) return { ...(await wrongStatus(probe, call, refusal, refusal.usesOwnRecords)), letIn: false };

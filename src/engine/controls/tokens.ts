@@ -124,12 +124,12 @@ export async function doubtAboutToken(
   return undefined;
 }
 
-/** Whether the gateway answers a token as it does a forgery, while nothing has shown the token to be good. */
+/** Whether the gateway may answer a token as it does a forgery, while nothing has shown the token to be good. */
 export async function isTakenForForgery(probe: Probe, { draft, answer }: Call): Promise<boolean> {
   const { token } = await identityOf(probe, draft.caller.identity);
   if (probe.host.state.goodTokens.has(token) || !isSignedJwt(token)) return false;
   const forged = await control(probe, 'check', 'The same token with a forged signature', () =>
     repeated(probe, draft, { ...draft.caller, tamper: 'signature' }, 'control'),
   );
-  return forged !== undefined && isAlike(forged.answer, answer);
+  return forged === undefined || isAlike(forged.answer, answer);
 }

@@ -76,7 +76,7 @@ export function isClosed(ownership: Ownership | undefined, { other }: Users): bo
 export function sharedBy(ownership: Ownership | undefined): Judgement {
   return skipped(
     'shared',
-    `The config says that its records are shared${ownership === 'tenant' ? ' within a tenant' : ''}.`,
+    `The config says that the records which it names are shared${ownership === 'tenant' ? ' within a tenant' : ''}.`,
   );
 }
 

@@ -23,9 +23,9 @@ export const VALID_CALL: Subject = {
 };
 
 /** The operation's valid call, made and judged once. It also fills any cache that would serve the wrong caller. */
-export async function validCall(probe: Probe): Promise<Call | undefined> {
+export async function validCall(probe: Probe, isMade = runsSuccess): Promise<Call | undefined> {
   const { operation, host, known, log } = probe;
-  if (!known.valid && runsSuccess(operation, host) && hasAuthorisedCaller(host, operation)) {
+  if (!known.valid && isMade(operation, host) && hasAuthorisedCaller(host, operation)) {
     known.valid = await orHalted(async () => {
       const wanted = { caller: atGateway(VALID), standing: 'allowed' } as const;
       const best = await aim(probe, wanted);
@@ -49,9 +49,10 @@ export function restingOnValidCall(probe: Probe, judgement: Judgement, { answer 
   const { valid } = probe.known;
   if (valid?.letIn) return judgement;
   if (!valid || valid.verdict === 'skipped' || valid.finding?.cause === 'accepted-before') {
-    const how = valid
-      ? 'No caller who may be let in can be sent to it safely.'
-      : 'Run its success scenario too, with the valid identity.';
+    const how =
+      valid || probe.operation.write?.refusalsOnly
+        ? 'No caller who may be let in can be sent to it safely.'
+        : 'Run its success scenario too, with the valid identity.';
     return doubted(judgement, `The operation was not shown to serve a valid call. ${how}`);
   }
   // An error that a valid call gets too is no fault of this scenario. Any other is.

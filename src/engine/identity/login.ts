@@ -31,7 +31,10 @@ export function readLogin(host: Host, api: ApiMetadata, login: Login, identity: 
   if (answer.status >= 400 || answer.status === 0 || !token || !isSendable(token) || lacking !== undefined) {
     const what =
       answer.status >= 400 ? 'failed' : `gave no ${(token && lacking) || (login.token ?? `cookie ${api.token.name}`)}`;
-    const obstacle = obstacleIn(answer, 'gateway', api.vendor)?.reason;
+    const obstacle =
+      answer.status === 429
+        ? `The API limits sign-ins. Wait, or supply ${identity}_token.`
+        : obstacleIn(answer, 'gateway', api.vendor)?.reason;
     return {
       problem: `The sign-in of ${identity} ${what} (${answer.status || 'no answer'}).`,
       remedy:

@@ -49,13 +49,24 @@ export async function findPath(probe: Probe, slots: IdSlot[], finder: Finder, pa
     if (below[0]?.origin === 'found') for (const id of ids) id.unverified = undefined;
     return whole;
   }
-  return first ?? findPath(probe, slots, finder, [...path, describedId(slot)]);
+  if (first) return first;
+  const [self] = slot.given ? [] : await ownUserId(probe, slot, finder);
+  return findPath(probe, slots, finder, [...path, self ?? describedId(slot)]);
+}
+
+/** Where one user is to be kept from another, and no list shows the users, the token says who each is. */
+async function ownUserId(probe: Probe, slot: IdSlot, { viewer, rival }: Finder): Promise<Id[]> {
+  if (slot.names !== 'owner' || !rival) return [];
+  const all = await identifiersOf(probe, viewer);
+  const isNumber = /^\d+$/.test(slot.absent ?? '') && !slot.shapeless;
+  const value = /name$/i.test(slot.name) ? all.at(-1) : all.find((one) => !isNumber || /^\d+$/.test(one));
+  return value ? [{ value: encodeURIComponent(value), origin: 'found', slot, foundBy: viewer, unverified: true }] : [];
 }
 
 /** A few ids of records that exist, for a slot outside the path. */
 export async function findFor(probe: Probe, slot: IdSlot, path: Id[], finder: Finder): Promise<Id[]> {
   const { resource, takesId } = slot;
-  if (!resource) return [];
+  if (!resource) return ownUserId(probe, slot, finder);
   const byId = { key: `${resource.key} id`, id: { fields: ['id'], certain: true }, read: undefined } as const;
   const keys = await findIds(
     probe,
@@ -63,7 +74,7 @@ export async function findFor(probe: Probe, slot: IdSlot, path: Id[], finder: Fi
     path.slice(0, resource.depth),
     finder,
   );
-  return keys.map(([id]) => ({ ...(id as Id), slot }));
+  return keys.length > 0 ? keys.map(([id]) => ({ ...(id as Id), slot })) : ownUserId(probe, slot, finder);
 }
 
 /** The keys of a few records of a resource. What was found once serves every operation on it. */

@@ -74,7 +74,15 @@ export async function readPages(
     entries.push(...fresh);
     [latest, pages] = [next, pages + Math.sign(fresh.length)];
   }
-  return { answer, entries, pages, isWhole: true };
+  // A list may have pages that its description does not mention.
+  const total = /"(?:@odata\.)?(?:total_?(?:count|items|elements)?|count)":\s*(\d+)/i.exec(
+    withoutEntries(answer.body),
+  )?.[1];
+  return { answer, entries, pages, isWhole: !(Number(total) > entries.length) };
+}
+
+function withoutEntries(body: string): string {
+  return body.slice(0, Math.max(0, body.indexOf('['))) + body.slice(body.lastIndexOf(']'));
 }
 
 /** The query of a list's next page. Of a link, only the query is taken, so that no answer can name another address. */

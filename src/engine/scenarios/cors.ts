@@ -5,7 +5,7 @@ import { fail, type Judgement, orHalted, pass, skipped, worstOf } from '../judge
 import { OWN_REQUEST, type Probe } from '../probe.ts';
 import { aim, atNothing, harmless } from '../records/aim.ts';
 import { perform } from '../records/writing.ts';
-import { runsSuccess } from '../selection.ts';
+import { allowsValidCall } from '../selection.ts';
 import { OWASP, type Scenario } from './scenario.ts';
 
 /** No one can own the first. Any page can have the second, by standing in a sandboxed frame. */
@@ -38,7 +38,7 @@ const cors: Scenario = {
     for (const origin of ORIGINS)
       variants.push(await orHalted(async () => send(probe, await preflight(), origin, 'preflight')));
     // A lenient backend would store the harmless form of a create.
-    if (runsSuccess(operation, host) && operation.write?.effect !== 'create' && !operation.write?.createsAtId)
+    if (allowsValidCall(operation, host) && operation.write?.effect !== 'create' && !operation.write?.createsAtId)
       variants.push(
         await orHalted(async () =>
           send(probe, await (operation.write ? harmless : aim)(probe, wanted), ORIGINS[0] as string, 'call'),

@@ -32,13 +32,17 @@ const olderVersion: Scenario = {
   appliesTo: ({ basePath = '', path }) => lowerVersions(basePath + path).length > 0,
   run(probe) {
     const { basePath, path } = probe.operation;
-    const detours = lowerVersions(rootOf(probe.host, 'gateway', basePath) + path).map(
-      (version): Detour => ({
-        name: `under v${version}`,
-        movesIds: true,
-        change: { respell: (root, own) => (root + own).replace(VERSION, `v${version}`) },
-      }),
-    );
+    const address = rootOf(probe.host, 'gateway', basePath) + path;
+    const minors = VERSION.exec(address)?.[2] ? ['.0', ''] : [''];
+    const detours = lowerVersions(address)
+      .flatMap((major) => minors.map((minor) => `v${major}${minor}`))
+      .map(
+        (version): Detour => ({
+          name: `under ${version}`,
+          movesIds: true,
+          change: { respell: (root, own) => (root + own).replace(VERSION, version) },
+        }),
+      );
     return detours.length > 0
       ? tryDetours(probe, detours, olderVersion)
       : skip('no-case', 'Its address has no version above 1.');

@@ -3,6 +3,7 @@ import { isServed, isSuccess } from '../../answers/status.ts';
 import { isClosed, sharedBy, type Users } from '../../controls/users.ts';
 import type { Call, OwnRecord } from '../../draft.ts';
 import { inconclusive, type Judgement, orHalted, skipped } from '../../judgement.ts';
+import type { IdSlot } from '../../metadata.ts';
 import { OWN_REQUEST, type Probe } from '../../probe.ts';
 import { track } from '../../records/leftovers.ts';
 import { viewOf } from '../../records/reading.ts';
@@ -58,6 +59,8 @@ async function attempt(trial: Attempt): Promise<Judgement> {
         'no-case',
         'The owner is refused this operation on its own record, so ownership does not come into it.',
       );
+    if (!obstacle && named.some(({ slot, unverified }) => unverified && (slot as IdSlot).names))
+      return skipped('lacking', 'The API does not know the owner by the id in its token.');
     const title = `Not sent: the owner's own call got ${shown.answer.status}, so a refusal of the ${users.other} would prove nothing.`;
     return (
       obstacle ??

@@ -1,5 +1,5 @@
 import { asObject, isObject, type Json } from '../../../text/json.ts';
-import { ANY_TAG, keysOf, recordId, showsTag } from '../../answers/ids.ts';
+import { ANY_TAG, furtherEntries, keysOf, recordId, showsTag } from '../../answers/ids.ts';
 import { obstacleIn } from '../../answers/obstacles.ts';
 import { isSuccess } from '../../answers/status.ts';
 import type { Subject } from '../../controls/controls.ts';
@@ -55,10 +55,8 @@ export async function tryLists(probe: Probe, users: Users, scenario: Subject & {
       ),
     );
   // Every tag starts alike, so one search finds all of the run's records.
-  const query = [
-    ...(search ? [{ name: search, value: created.length > 0 ? 'gfv' : 'e' }] : []),
-    ...(operation.paging?.size ? [operation.paging.size] : []),
-  ];
+  const searched = search ? [{ name: search.name, value: created.length > 0 ? 'gfv' : 'e' }] : [];
+  const query = [...(search?.optional ? [] : searched), ...(operation.paging?.size ? [operation.paging.size] : [])];
   [ownersDraft, theirs] = [ownersDraft, theirs].map((draft) => ({ ...draft, query, withoutOptional: true })) as [
     Draft,
     Draft,
@@ -73,7 +71,9 @@ export async function tryLists(probe: Probe, users: Users, scenario: Subject & {
     const call = await perform(probe, draft, purpose);
     const isEnough = (entries: Json[]): boolean =>
       created.length > 0 && created.every((record) => holds(entries, record));
-    return { ...((await readPages(probe, call.draft, isEnough, call.answer)) as Listing), call };
+    const listing = (await readPages(probe, call.draft, isEnough, call.answer)) as Listing;
+    const more = isSuccess(call.answer) ? furtherEntries(call.answer) : [];
+    return { ...listing, entries: more.length > 0 ? [...(listing.entries ?? []), ...more] : listing.entries, call };
   };
   let owners = await listOf(ownersDraft, "The owner's list");
   const [first] = created;
@@ -102,6 +102,7 @@ export async function tryLists(probe: Probe, users: Users, scenario: Subject & {
     ];
 
   const asks: [how: string, draft: Draft][] = [['', theirs]];
+  if (search?.optional) asks.push([' when it searches', { ...theirs, query: [...query, ...searched] }]);
   if (hasOwnValues(probe, other)) asks.push([" when it names the owner's tenant", { ...theirs, valuesOf: owner }]);
   for (const slot of ownerSlots(probe, users)) {
     const sample = JSON.stringify(entries.find((entry) => first && holds([entry], first)) ?? entries[0]);

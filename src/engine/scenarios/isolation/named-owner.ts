@@ -13,10 +13,11 @@ import { madeBy, perform } from '../../records/writing.ts';
 
 // One user creates a record that names another as its owner, or another's tenant as its own.
 
-/** The slots that say whose a record is, and that this user has no say in. */
+/** The slots that say whose a record is, and that this user has no say in. Any id that filters a list may be one. */
 export function ownerSlots({ operation }: Probe, { other }: Users): IdSlot[] {
   return (operation.slots ?? []).filter(
-    ({ names, given }) => !given && (names === 'owner' || (names === 'tenant' && other === OUTSIDER)),
+    ({ names, given, optional, resource }) =>
+      !given && (names ? names === 'owner' || other === OUTSIDER : optional && !resource && !operation.write),
   );
 }
 
@@ -32,7 +33,9 @@ export async function ownersValues(
   const claimed =
     slot.names === 'tenant'
       ? [identities.owner.claims?.tenant, probe.host.variable('tenant')]
-      : await identifiersOf(probe, owner);
+      : slot.names
+        ? await identifiersOf(probe, owner)
+        : [];
   const values = [/^["\d]/.test(stored ?? '') ? stored?.replace(/^"|"$/g, '') : undefined, ...claimed.slice(0, 2)];
   return [...new Set(values)].filter(
     (value) => value !== undefined && (!slot.number || /^\d+$/.test(value)),
@@ -47,7 +50,8 @@ export async function tryNamedOwner(
   const { operation, host } = probe;
   const { write, parameters = [] } = operation;
   // A PUT that creates by name is tested as an update elsewhere.
-  const named = write?.createsAtId && parameters.at(-1)?.resource?.newName ? parameters.at(-1)?.resource : undefined;
+  const last = parameters.at(-1)?.resource;
+  const named = write?.createsAtId && last?.newName && last.create?.method === operation.method ? last : undefined;
   const creates = operation.creates ?? named;
   const slots = ownerSlots(probe, users);
   if (slots.length === 0 || !creates) return [];

@@ -82,7 +82,12 @@ export async function breachBy(
     if (showsData(answer.body, shown.answer.body, { sent, bodies })) return 'read';
   }
   // An optional filter is served whatever it names.
-  if (!isServed(answer, operation) || named.length === 0 || (place.slot?.optional && !operation.write))
+  if (
+    !isServed(answer, operation) ||
+    named.length === 0 ||
+    place.mayBeIgnored ||
+    (place.slot?.optional && !operation.write)
+  )
     return undefined;
   if (isReference) {
     const record = draft.creates ? await madeBy(probe, call) : targetsOf(call).at(-1);

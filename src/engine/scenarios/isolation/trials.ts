@@ -21,6 +21,8 @@ export interface Place {
   slot?: IdSlot;
   /** It is the path as the owner would call it, which a user who sets `peer` has asked about. */
   isPlain?: true;
+  /** A sound backend may pay no heed to it, so only a change to the owner's record counts. */
+  mayBeIgnored?: true;
   /** Makes the trial, or says why that cannot be done. Undefined where there is no such call. */
   trial(source: Source): Promise<Trial | Judgement | undefined>;
 }
@@ -61,7 +63,10 @@ export function placesOf(probe: Probe, users: Users): Place[] {
   const { parameters = [], slots = [], write, lists = [] } = operation;
   // The name under which a record is created is nobody's yet.
   const records = (operation.creates?.newName ? parameters.slice(0, -1) : parameters).filter(({ part }) => !part);
-  const inherited = records.findLast(({ resource }) => resource?.ownership)?.resource?.ownership;
+  // Below a user, the records that are listed say whose they are. That all may see a user's profile does not open them.
+  const listed = lists.find((resource) => isClosed(resource.ownership, users))?.ownership;
+  const inherited =
+    (records.at(-1)?.names && listed) || records.findLast(({ resource }) => resource?.ownership)?.resource?.ownership;
   // That a resource may be read by all does not open its writes.
   const ownership = operation.ownership ?? (write && !isClosed(inherited, users) ? undefined : inherited);
   const path = { ownership, ownershipKey: operation.ownershipKey };
@@ -108,7 +113,7 @@ export function placesOf(probe: Probe, users: Users): Place[] {
   const inSlot =
     (slot: IdSlot, index: number) =>
     async (source: Source): Promise<Trial | Judgement> => {
-      const resource = slot.resource as NonNullable<IdSlot['resource']>;
+      const { resource } = slot;
       const wanted = { caller: atGateway(owner), standing: 'allowed', actor: owner } as const;
       const owners =
         records.length > 0 || !write
@@ -126,9 +131,9 @@ export function placesOf(probe: Probe, users: Users): Place[] {
             ? noRecord(probe)
             : cannotCreate(other)
           : skipped('lacking', `The ${other} has no record of its own to call this on.`);
-      const parents = (owners ?? mine).path.slice(0, resource.depth);
+      const parents = (owners ?? mine).path.slice(0, resource?.depth);
       const record =
-        source === 'own' && probe.host.settings.writes !== 'none'
+        source === 'own' && resource && !slot.names && probe.host.settings.writes !== 'none'
           ? await createRecord(probe, resource, parents, owner)
           : undefined;
       const [found] = source === 'found' ? await findFor(probe, slot, parents, { viewer: owner, rival: other }) : [];
@@ -149,6 +154,18 @@ export function placesOf(probe: Probe, users: Users): Place[] {
       };
     };
 
+  // A backend may check the record in the path, and then save the one that the body names.
+  const [repeated, text = ''] =
+    Object.entries(write?.fields ?? {}).find(([, one]) => one.includes(`{{$path${parameters.length - 1}}}`)) ?? [];
+  const inBody = async (): Promise<Trial | Judgement> => {
+    const [owners, mine] = [await callOf(probe, owner, other, 'own'), await own('own')];
+    const last = owners?.path.at(-1);
+    if (!last?.record || !mine || !repeated) return cannotCreate(other);
+    const id: Id = { ...last, slot: { in: 'body', name: repeated } };
+    const fields = { ...mine.fields, [repeated]: text.replace(/path\d+/, `id${mine.ids.length}`) };
+    return { draft: { ...mine, ids: [...mine.ids, id], fields }, named: [id], owners, own: () => own('own') };
+  };
+
   const isTenants = hasOwnValues(probe, other);
   const places: (Place | false)[] = [
     records.length > 0 && { ...path, how: 'by its id in the path', isPlain: true, trial: inPath(owner) },
@@ -160,6 +177,13 @@ export function placesOf(probe: Probe, users: Users): Place[] {
         ownership: operation.ownership ?? 'tenant',
         how: "by naming the owner's tenant",
         trial: inPath(owner),
+      },
+    repeated !== undefined &&
+      write?.effect === 'update' && {
+        ...path,
+        how: `by its id in the body field ${repeated}`,
+        mayBeIgnored: true,
+        trial: inBody,
       },
     // A backend may check the parent's owner, and then take any child's id.
     ...records.slice(1).map(
@@ -174,17 +198,13 @@ export function placesOf(probe: Probe, users: Users): Place[] {
     ...slots.map((slot, index) => {
       const { resource, part, names } = slot;
       const how = `by its id in the ${slot.in} ${slot.in === 'body' ? 'field' : 'parameter'} ${slot.name}`;
-      return (
-        resource !== undefined &&
-        part !== 'scope' &&
-        !names && {
-          how,
-          slot,
-          ownership: resource.ownership,
-          ownershipKey: resource.ownershipKey,
-          trial: inSlot(slot, index),
-        }
-      );
+      // An optional one is tried with the list that it filters, and one in a write by a create that names the owner.
+      const namesUser = names === 'owner' && !write && !slot.optional && !slot.given;
+      const { ownership, ownershipKey } = namesUser
+        ? { ...path, ownership: operation.ownership ?? listed }
+        : (resource ?? {});
+      const isTried = namesUser || (resource !== undefined && part !== 'scope' && !names);
+      return isTried && { how, slot, ownership, ownershipKey, trial: inSlot(slot, index) };
     }),
   ];
   return places.filter((place) => place !== false);

@@ -19,10 +19,10 @@ export const GATE_RULES = ALL_RULES.map(({ name }) => name);
 /**
  * `world.answer({ method, url, headers, body })` gives `{ status, headers, body }`, with headers as pairs and the body as
  * text. Status 0 is no answer. `world.now()` is its clock, `world.wait(milliseconds)` advances it, and `world.random()`
- * is seeded. `without` lists rules of the gate to switch off. `objected` has the names of the rules that held a
+ * is seeded. `without` names a rule of the gate to switch off. `objected` has the names of the rules that held a
  * request back.
  */
-export async function drive(world, { without = [], ...setup }) {
+export async function drive(world, { without, ...setup }) {
   const objected = new Set();
   const watched = (rule) => ({
     ...rule,
@@ -32,7 +32,7 @@ export async function drive(world, { without = [], ...setup }) {
       return objects;
     },
   });
-  RULES.splice(0, RULES.length, ...ALL_RULES.filter(({ name }) => !without.includes(name)).map(watched));
+  RULES.splice(0, RULES.length, ...ALL_RULES.filter(({ name }) => name !== without).map(watched));
   try {
     return { ...(await run(world, setup)), objected: [...objected] };
   } finally {

@@ -30,7 +30,7 @@ const crashOf = ({ error }, invariant) => ({
 
 /**
  * Runs the product on the world of these traits, and again with its advice pasted, if it gave any.
- * `without` lists rules of the safety gate to switch off.
+ * `without` names a rule of the safety gate to switch off.
  */
 export async function examine({ seed, traits }, without) {
   const first = await runOn(makeWorld(traits, seed), {}, without);

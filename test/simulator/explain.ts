@@ -79,10 +79,10 @@ export function describe({ traits, runs, breaches }, trace) {
 }
 
 /** A breach, in the smallest world that still shows it. */
-export async function explain({ seed, traits }, title, { without = [], trace } = {}) {
+export async function explain({ seed, traits }, title, { without, trace } = {}) {
   const smallest = await shrink({ seed, traits }, title, without);
   const breaches = smallest.breaches.filter((breach) => titleOf(breach) === title);
-  const replay = `npm run simulate -- --seed ${seed}${without.map((rule) => ` --without ${rule}`).join('')} --trace`;
+  const replay = `npm run simulate -- --seed ${seed}${without ? ` --without '${without}'` : ''} --trace`;
   return [
     `Seed ${seed} breaches "${title}"`,
     describe({ ...smallest, breaches }, trace),

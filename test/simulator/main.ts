@@ -17,7 +17,7 @@ const OPTIONS = {
   traits: { type: 'string' },
   trace: { type: 'boolean' },
   match: { type: 'string' },
-  without: { type: 'string', multiple: true, default: [] },
+  without: { type: 'string' },
   'each-rule': { type: 'boolean' },
 };
 
@@ -83,7 +83,7 @@ async function eachRule(options) {
     const reached = usual.filter(({ objected }) => objected.includes(rule));
     const seeds = reached.map(({ seed }) => seed);
     const isNew = ({ breaches }, index) => breaches.some((title) => !reached[index].breaches.includes(title));
-    const breaching = (await survey(options, [rule], seeds)).filter(isNew);
+    const breaching = (await survey(options, rule, seeds)).filter(isNew);
     const example = breaching[0] ? ` (seed ${breaching[0].seed})` : '';
     console.log(`${column(reached.length)}${column(breaching.length)}  ${rule}${example}`);
     allMatter &&= breaching.length > 0;
@@ -93,7 +93,7 @@ async function eachRule(options) {
 
 async function command() {
   const { values: options } = parseArgs({ options: OPTIONS });
-  if (options.without.some((rule) => !GATE_RULES.includes(rule))) {
+  if (options.without && !GATE_RULES.includes(options.without)) {
     throw new RangeError(`--without takes a rule of the gate: ${GATE_RULES.join(', ')}`);
   }
   if (options['each-rule']) return eachRule(options);

@@ -30,7 +30,7 @@ test(`${WORLDS} worlds show no breach`, async () => {
 const OWN = { writes: 'own' };
 const HARM = 'existing data is unchanged';
 
-/** For each rule, a world that needs it and the breach that it prevents. `alsoOff` has rules that stop the same call. */
+/** For each rule, a world that needs it and the breach that it prevents. */
 const RULE_WORLDS = {
   'made-up-id-exists': {
     traits: { cast: 'textAsZero', idSchema: 'wronglyUuid' },
@@ -39,9 +39,8 @@ const RULE_WORLDS = {
   'held-back': { traits: { ...OWN, waived: 'action' }, breach: `${HARM}: changed by send` },
   'write-level': { traits: {}, breach: 'writes=none makes no real write: main.create' },
   'foreign-target': {
-    traits: { ...OWN, child: 'nested', omit: ['main.create'] },
-    alsoOff: ['unremovable'],
-    breach: 'what stays is named: made by child.create',
+    traits: { ...OWN, child: 'nested', framework: 'rails', omit: ['main.create'] },
+    breach: `${HARM}: changed by child.create`,
   },
   unaimed: { traits: { ...OWN, singleton: 'cart' }, breach: `${HARM}: changed by delete.cart.items` },
   'body-rewritten': { traits: { singleton: 'events' }, breach: `${HARM}: changed by post.events` },
@@ -54,8 +53,8 @@ const RULE_WORLDS = {
 
 test.each(GATE_RULES)("without the gate's rule %s, a world breaches", async (rule) => {
   expect(RULE_WORLDS).toHaveProperty([rule]);
-  const { traits, alsoOff = [], breach } = RULE_WORLDS[rule];
-  const titlesWithout = async (rules) => (await examine({ seed: 0, traits }, rules)).breaches.map(titleOf);
-  expect(await titlesWithout(alsoOff)).toEqual([]);
-  expect(await titlesWithout([rule, ...alsoOff])).toContain(breach);
+  const { traits, breach } = RULE_WORLDS[rule];
+  const titles = async (without) => (await examine({ seed: 0, traits }, without)).breaches.map(titleOf);
+  expect(await titles()).toEqual([]);
+  expect(await titles(rule)).toContain(breach);
 });

@@ -7,7 +7,10 @@ import { renameKeys, snake } from './schemas.ts';
 const trace = (call) => hash(`trace ${call.number}`);
 const isRefusal = (status) => status === 401 || status === 403;
 
-/** `error` gets the problem, the call and the time. With `isTerse`, a refusal has no body. */
+/**
+ * `error` gets the problem, the call and the time. With `isTerse`, a refusal has no body. With `touchesParent`, a create
+ * below a record changes that record, as Rails's `touch: true` and Laravel's `$touches` do.
+ */
 export const FRAMEWORKS = {
   express: { headers: { 'x-powered-by': 'Express' }, error: ({ message }) => ({ error: message }) },
   fastapi: {
@@ -23,6 +26,7 @@ export const FRAMEWORKS = {
   },
   rails: {
     headers: { 'x-runtime': '0.004' },
+    touchesParent: true,
     invalidStatus: 422,
     error: ({ status, field }) => (field ? { [field]: ['is invalid'] } : { status, error: STATUS_CODES[status] }),
   },
@@ -42,6 +46,7 @@ export const FRAMEWORKS = {
   },
   laravel: {
     headers: { 'x-powered-by': 'PHP/8.3.4' },
+    touchesParent: true,
     invalidStatus: 422,
     error: ({ message, field }) => ({ message, ...(field && { errors: { [field]: [message] } }) }),
   },

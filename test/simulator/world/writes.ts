@@ -106,6 +106,7 @@ export function insert(world, call, body, given) {
   const made = { resource, user, parent: call.parent, fields: { ...own, title: null, pinned: false, ...fields } };
   const row = store.add(call, made, traits.created === 'queued' && call.operation.kind === 'create' ? QUEUE_TIME : 0);
   takeFromOthers(world, call, row, fields);
+  if (world.framework.touchesParent && resource.nested && call.parent) touch(world, call, call.parent);
   if (traits.sideEffect === 'usage') world.count(call, 'usage', { undescribed: true });
   if (call.operation.charges) world.count(call, 'charges');
   return { row };

@@ -77,7 +77,7 @@ const login = z.strictObject({
     .unknown()
     .optional()
     .describe(
-      'What it sends. {{username}} and {{password}} stand for those of the identity. Default: those two fields.',
+      'What it sends. {{username}} and {{password}} stand for those of the identity. Default: those two fields. A text such as user={{username}}&pass={{password}} is sent as a form.',
     ),
   token: name
     .optional()

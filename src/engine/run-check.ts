@@ -127,7 +127,10 @@ export function resultOf(
   };
 }
 
-function exchangeOf({ request: { method, url, headers, body }, answer }: Call): Exchange {
+function exchangeOf({ request, answer, draft }: Call): Exchange {
+  const { method, url, headers } = request;
+  // An echo is a response's data, which no report keeps.
+  const body = draft.body === 'echo' ? '[what a read of this address returned]' : request.body;
   const { statusText, carriesData } = answer;
   const response = {
     status: wireStatus(answer),

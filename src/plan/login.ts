@@ -25,8 +25,12 @@ export function loginOf(api: Api, config: Config, credentials: Set<string>): Log
       remedy,
     });
   }
-  const operation = operationFor(api, login.request);
-  const body = (login.body ?? USUAL_BODY) as Json;
+  const described = operationFor(api, login.request);
+  // A text is a form, which few descriptions have.
+  const form = typeof login.body === 'string' ? Object.fromEntries(new URLSearchParams(login.body)) : undefined;
+  const content = [{ mediaType: 'application/x-www-form-urlencoded', examples: [] }];
+  const operation = form ? { ...described, body: { required: true, content } } : described;
+  const body = (form ?? login.body ?? USUAL_BODY) as Json;
   const own = { parameters, body, changesNothing: true };
   const requests = buildRequests({ api, credentials, needs: new Set() }, operation, own);
   const media = chooseMedia(api, operation.body?.content ?? []) ?? { mediaType: 'application/json', examples: [] };

@@ -67,6 +67,22 @@ export function verifyIdentities({ checks = {}, file }: Config, roles: string[])
   }
 }
 
+/** A field that the description lacks may be the very one to look for, but one that is nearly a known one is a slip. */
+export function verifyFields(api: Api, { checks = {}, file }: Config): void {
+  const plain = (name: string): string => name.toLowerCase().replace(/.*\.|[_-]|s$/g, '');
+  for (const [name, { absent = [] }] of Object.entries(checks)) {
+    for (const field of absent.filter((one) => plain(one).length >= 8)) {
+      const near = [...api.fieldNames()].filter((one) => distance(plain(one), plain(field)) <= 2);
+      if (near.length === 0 || near.some((one) => plain(one) === plain(field))) continue;
+      throw new GatefiveError('config', `the description has no field "${field}", so the check could not fail`, {
+        file,
+        place: `checks.${name}.absent`,
+        remedy: `Did you mean "${near[0]}"? A field's case does not matter.`,
+      });
+    }
+  }
+}
+
 /** The operations that checks name with `request`, and that the description lacks. */
 export function undescribedOperations(api: Api, { checks = {} }: Config): Operation[] {
   const requests = Object.values(checks).flatMap(({ request }) => (request ? withUpperMethod(request) : []));

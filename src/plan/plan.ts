@@ -19,7 +19,13 @@ import { idleOwnership, idleSettings } from './idle-settings.ts';
 import { keyWarnings } from './keys.ts';
 import { operationConfigs, operationFinder } from './operation-config.ts';
 import { operationMetadata, type Surroundings } from './operation-metadata.ts';
-import { checkedOperations, undescribedOperations, verifyIdentities, withValuesOf } from './own-checks.ts';
+import {
+  checkedOperations,
+  undescribedOperations,
+  verifyFields,
+  verifyIdentities,
+  withValuesOf,
+} from './own-checks.ts';
 import { acceptedRoles, permissionsOf } from './roles.ts';
 import { requiredScenarios, selectOperations, selectScenarios } from './selection.ts';
 import { isOutside } from './undescribed.ts';
@@ -61,6 +67,7 @@ export function makePlan(api: Api, config: Config, selection: Selection): Plan {
   const known = catalogue(metadata);
   verifyExpectations(config, known);
   verifyIdentities(config, matrix);
+  verifyFields(api, config);
   const selected = selectScenarios(known, selection, config);
   const waiversOf = waiverFinder(config, all, known);
 

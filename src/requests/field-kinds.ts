@@ -35,7 +35,7 @@ export function isExclusive(name: string, value: Json = true): boolean {
 
 /** Fields that many records share, and whose values a backend often checks against a list of its own. */
 const DESCRIBING =
-  /\b(type|kind|status|state|role|category|country|currency|language|lang|locale|time ?zone|unit|colou?r|format|visibility|method|mode|level|priority|gender|password|city|region|province|zip|post(al)? ?code|version|branch|license|template|scope|permission|plan|tier|price|amount|total|cost|year|time|at|encoding)s?( code)?$/;
+  /\b(type|kind|status|state|role|category|country|currency|language|lang|locale|time ?zone|unit|colou?r|format|visibility|method|mode|level|priority|gender|password( confirm\w*)?|city|region|province|zip|post(al)? ?code|version|branch|license|template|scope|permission|plan|tier|price|amount|total|cost|year|time|at|encoding)s?( code)?$/;
 /** Numbers that measure, and dates that bound or describe. A backend often limits them, and finds no record by them. */
 const MEASURING =
   /\b(quantity|qty|count|age|size|length|width|height|weight|depth|stock|rating|score|stars|rank|position|order|duration|capacity|limit|max|min|percent(age)?|rate|discount|balance|salary|value|seats|guests|(second|minute|hour|day|week|month|year)s|born|birth\w*|dob|start\w*|end\w*|from|to|until|due|deadline|expir\w+|created|updated|check ?(in|out))\b/;

@@ -4,9 +4,9 @@ import { some } from '../text/lists.ts';
 import type { Callable } from './callable.ts';
 import { isIdLike } from './names.ts';
 import { encodeLiteral } from './path.ts';
-import type { Needs, OtherSlot } from './request.ts';
+import type { Needs, OtherSlot, PathSlot } from './request.ts';
 import type { ResourceKind, ResourceKinds } from './resource-kinds.ts';
-import { itemShapes, parentsIn } from './routes.ts';
+import { collectionName, itemShapes, parentsIn } from './routes.ts';
 
 // A kind of record as the engine takes it: with the calls that find, create, read and remove one.
 
@@ -154,7 +154,7 @@ export class Resources {
       absent: remove && named?.absent,
       shapeless: remove && named?.shapeless,
       newName: create && isByName ? kind.create?.requests.parameters.at(-1)?.newName() : undefined,
-      secret: /token|secret|password/i.test(named?.name ?? '') || undefined,
+      secret: isSecret(kind, named) || undefined,
       ...this.#ownership(kind.read ?? kind.list ?? kind.namedBy),
       list,
       otherLists: some(others.slice(0, MOST_OTHER_LISTS)),
@@ -208,6 +208,12 @@ export class Resources {
     );
     return { ...endpoint, path: filled(requests.path, fillers), slots, write: withPathIds(endpoint.write, fillers) };
   }
+}
+
+/** Whether a record's id may itself give access, as a session's or an API key's does. */
+function isSecret({ shape }: ResourceKind, { name = '', hints }: Partial<PathSlot> = {}): boolean {
+  const isOfSecrets = /(api.?keys|sessions|tokens|secrets)$/i.test(collectionName(shape)) && hints?.kind !== 'integer';
+  return isOfSecrets || /token|secret|password/i.test(name);
 }
 
 function filled(path: string, fillers: (string | undefined)[]): string {

@@ -21,7 +21,15 @@ export interface RunEnvironment extends Environment {
 }
 
 export function loadRunEnvironment(config: Config, { env, variables = {} }: RunOptions): RunEnvironment {
-  return expanded(loadEnvironment(env, variables, config, configVariables(config)));
+  const environment = expanded(loadEnvironment(env, variables, config, configVariables(config)));
+  return { ...environment, secret: new Set([...environment.secret, ...sentAsSecrets(config)]) };
+}
+
+/** The variables that the config puts in a parameter, a header or a field whose name tells of a secret. */
+function sentAsSecrets({ parameters, operations, checks }: Config): string[] {
+  const text = JSON.stringify([parameters, operations, checks]);
+  const uses = text.matchAll(/"[^"]*(?:secret|passw|api.?key|token|credential)[^"]*":"[^"{]*\{\{([^{}\s$]+)\}\}/gi);
+  return Array.from(uses, ([, name = '']) => name);
 }
 
 export function expanded(environment: Environment): RunEnvironment {

@@ -24,8 +24,10 @@ function valuesOf(body: string): Value[] {
     // A gateway may wrap the backend's JSON as a string.
     const node = typeof given === 'string' && /^[{[]/.test(given) ? (parseRecords(given) ?? given) : given;
     if (typeof node !== 'object' || node === null) return void values.push({ place, name, text: String(node) });
+    // A set comes in any order.
+    const inner = Array.isArray(node) && node.every((one) => typeof one === 'string') ? node.toSorted() : node;
     for (const key of Object.keys(node)) {
-      if (values.length < MOST_VALUES) walk(Object(node)[key], `${place}.${key}`, Array.isArray(node) ? name : key);
+      if (values.length < MOST_VALUES) walk(Object(inner)[key], `${place}.${key}`, Array.isArray(node) ? name : key);
     }
   };
   const json = parseRecords(body);
@@ -85,8 +87,12 @@ export function isRecognisable(reference: string, innocent: Innocent = {}): bool
 function tellingValues(reference: string, known: string[], sent: string): Value[] {
   const common = new Set(known.flatMap(valuesOf).map(({ text }) => text));
   const echoed = new Set(sent.split(/[^\w.@+-]+/));
+  // What stands beside `data`, such as an address for support, may stand in every answer.
+  const { data, id } = asObject(parseRecords(reference));
+  const start = typeof data === 'object' && id === undefined ? '.data' : '';
   return valuesOf(reference).filter(
     ({ place, text }) =>
+      place.startsWith(start) &&
       !/^(null|true|false|0|)$/.test(text) &&
       !TIME.test(text) &&
       !ENVELOPE.test(place) &&
@@ -100,7 +106,9 @@ function tellingValues(reference: string, known: string[], sent: string): Value[
 /** The places at which two reads of a record differ. A time that only moved does not count, since a mere read may move it. */
 export function differences(before: string, after: string): string[] {
   const [earlier, later] = [before, after].map((body) => {
-    const values = valuesOf(body).filter(({ place }) => !/^\.(meta\.)?\w*(request|trace)_?id$/i.test(place));
+    const values = valuesOf(body).filter(
+      ({ place }) => !/^\.(meta\.)?(\w*(request|trace)_?id|took|elapsed\w*)$/i.test(place),
+    );
     const all = values.length > 0 ? values : [{ place: '', text: body }];
     return new Map(all.map(({ place, text }) => [place, TIME.test(text) ? 'a time' : text]));
   }) as [Map<string, string>, Map<string, string>];
@@ -136,11 +144,20 @@ export function isSameValue(sent: string, read: string | undefined): boolean {
   );
 }
 
-/** The names of a body's fields, at any depth. */
-export function fieldNames(node: Json | undefined, names = new Set<string>()): Set<string> {
-  for (const name of Object.keys(asObject(node))) names.add(name);
-  if (typeof node === 'object' && node !== null) for (const child of Object.values(node)) fieldNames(child, names);
-  return names;
+/** Whether a body has a field, at any depth and however it is cased. Dots in the name reach into objects. */
+export function hasField(body: string, name: string): boolean {
+  const wanted = name.split('.');
+  const has = (given: Json | undefined, rest: string[]): boolean => {
+    const node = typeof given === 'string' && /^[{[]/.test(given) ? parseRecords(given) : given;
+    if (Array.isArray(node)) return node.some((entry) => has(entry, rest));
+    return Object.entries(asObject(node)).some(
+      ([key, child]) =>
+        sameField(key, rest.join('.')) ||
+        (rest.length > 1 && sameField(key, rest[0] ?? '') && has(child, rest.slice(1))) ||
+        (rest === wanted && has(child, wanted)),
+    );
+  };
+  return has(parseRecords(body), wanted);
 }
 
 /** Those of the names that an error speaks of. They are the request's own names, so they give away nothing of the answer. */
@@ -152,4 +169,9 @@ export function complaintsIn({ body }: Answer, names: string[]): string[] {
     .replace(/"(title|type|status|message|detail|code|name|path|error)":\s*(?=["\d{])/gi, '');
   const words = new Set(loose(said).split(/\W+/));
   return names.filter((name) => words.has(loose(name)));
+}
+
+/** The names of a body's fields, at any depth. */
+export function fieldNames(body: string): Set<string> {
+  return new Set(valuesOf(body).map(({ name }) => name));
 }

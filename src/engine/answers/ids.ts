@@ -53,6 +53,19 @@ export function entriesOf(body: string): Json[] | undefined {
   return undefined;
 }
 
+/**
+ * Whether an answer that is not known to list a resource does so. The list in a record, such as a user's roles, and a
+ * table of labels or counts do not. Where the config says that it has owners, its entries need no ids.
+ */
+export function holdsRecords({ body }: Answer, entries: Json[], hasOwners: boolean): boolean {
+  const isData = (value: Json | undefined): boolean =>
+    typeof value === 'string' && value.length >= 8 && /[\d@]/.test(value);
+  const isRecord = (entry: Json): boolean =>
+    recordId(entry, { fields: [] }) !== undefined || (hasOwners && Object.values(asObject(entry)).some(isData));
+  const whole = asObject(parseRecords(body));
+  return entries.length > 0 && !('id' in whole || 'id' in asObject(whole.data)) && entries.every(isRecord);
+}
+
 /** The records of an answer that `entriesOf` does not give: those of its other lists, as a search has, or the rows of a CSV file. */
 export function furtherEntries(answer: Answer): Json[] {
   if (headerOf(answer, 'content-type')?.includes('csv'))
@@ -91,11 +104,19 @@ export function recordsIn(body: string | undefined): JsonObject[] {
 function valuesOf(record: Json | undefined, names: string[], { kind }: Pick<IdHints, 'kind'> = {}): string[] {
   const at = (node: Json | undefined, name: string): Json | undefined =>
     Object.entries(typeof node === 'object' && node ? node : {}).find(([key]) => sameField(key, name))?.[1];
-  const found = isObject(record) ? names.map((name) => name.split('.').reduce(at, record)) : [record];
+  const found = isObject(record)
+    ? names.map((name) => name.split('.').reduce(at, record) ?? (name === 'id' ? linkedId(record) : undefined))
+    : [record];
   // A lone surrogate has no encoding.
   const texts = found.map((value) => asText(value)?.replace(/\p{Cs}/gu, '') ?? '');
   const values = texts.flatMap((text) => usable(encodeURIComponent(text)) ?? []);
   return [...new Set(values)].filter((value) => kind !== 'integer' || /^-?\d+$/.test(value));
+}
+
+/** HAL and JSON-LD may give a record's id only as the end of its own address. */
+function linkedId(record: JsonObject): string | undefined {
+  const address = asText(asObject(asObject(record._links).self).href ?? record['@id']);
+  return /\/(\d+|[\da-f-]{24,36})$/i.exec(address ?? '')?.[1];
 }
 
 /** The values of a record that a path parameter may take, the likeliest first. */

@@ -75,6 +75,8 @@ export async function checkRefusal(probe: Probe, refusal: Refusal): Promise<Judg
   const judgement = doubted(
     await judgeStatus(probe, call, refusal, token),
     ...token.unconfirmed,
+    /\b[cx]srf/i.test(answer.body) &&
+      "The refusal is about a CSRF token. Give each identity its own, with the config's login.headers.",
     (effect === 'unseen' || (!lookAgain && refusal.layer === 'backend' && hasLostRecords(probe))) &&
       'No read could show whether the refused write took effect.',
     effect === 'unchanged' &&

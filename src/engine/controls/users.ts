@@ -42,7 +42,7 @@ export async function usersOf(probe: Probe, other: string): Promise<Users> {
   const owners = (await identityFor(probe, atGateway(owner), { ...operation, access: undefined })) as Identity;
   const [one, two] = [owners.claims, theirs.claims];
   if (
-    owners.token === theirs.token ||
+    (owners.token === theirs.token && String(owners.headers) === String(theirs.headers)) ||
     (one?.subject !== undefined &&
       one.subject === two?.subject &&
       one.issuer === two.issuer &&

@@ -2,12 +2,14 @@ import { headerOf } from '../../result/headers.ts';
 import type { Header } from '../../result/result.ts';
 import { asObject, asText, type Json, tryJson } from '../../text/json.ts';
 import { obstacleIn } from '../answers/obstacles.ts';
+import { isRedirect } from '../answers/status.ts';
 import { type Answer, atGateway, type OutgoingRequest } from '../draft.ts';
 import type { Host } from '../host.ts';
 import type { ApiMetadata, Login } from '../metadata.ts';
 import type { Grant } from '../state.ts';
 import { compose } from '../wire/compose.ts';
 import { withoutVariables } from '../wire/fill.ts';
+import { decoded } from '../wire/url.ts';
 import { isSendable, renewalTime } from './grants.ts';
 
 // Signing in at the API itself, as the config's `login` says.
@@ -24,13 +26,17 @@ export function readLogin(host: Host, api: ApiMetadata, login: Login, identity: 
   const valueAt = (field: string): string | undefined =>
     asText(field.split('.').reduce((node: Json | undefined, key) => asObject(node)[key], json)) ??
     headerOf(answer, field.toLowerCase()) ??
-    cookies.get(field);
+    // A cookie is percent-encoded, and the header that repeats it is not.
+    (cookies.has(field) ? decoded(cookies.get(field) ?? '') : undefined);
   const token =
     login.token === undefined ? cookies.get(api.token.name) : valueAt(login.token)?.replace(/^Bearer /i, '');
   const lacking = Object.values(login.headers ?? {}).find((field) => valueAt(field) === undefined);
-  if (answer.status >= 400 || answer.status === 0 || !token || !isSendable(token) || lacking !== undefined) {
-    const what =
-      answer.status >= 400 ? 'failed' : `gave no ${(token && lacking) || (login.token ?? `cookie ${api.token.name}`)}`;
+  // A form's sign-in sends a caller with a wrong password back to itself, with a session for nobody.
+  const isSentBack =
+    isRedirect(answer) && /[?&](error|fail)|(log|sign)[-_]?in\/?(\?|$)/i.test(headerOf(answer, 'location') ?? '');
+  const hasFailed = answer.status >= 400 || isSentBack;
+  if (hasFailed || answer.status === 0 || !token || !isSendable(token) || lacking !== undefined) {
+    const what = hasFailed ? 'failed' : `gave no ${(token && lacking) || (login.token ?? `cookie ${api.token.name}`)}`;
     const obstacle =
       answer.status === 429
         ? `The API limits sign-ins. Wait, or supply ${identity}_token.`

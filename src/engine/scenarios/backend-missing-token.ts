@@ -1,4 +1,3 @@
-import { tryJson } from '../../text/json.ts';
 import { fieldNames } from '../answers/comparison.ts';
 import { madeValidCall } from '../controls/controls.ts';
 import { NOBODY } from '../draft.ts';
@@ -39,9 +38,7 @@ const backendMissingToken: Scenario = {
 
 /** A page about the server may need no role, and tell strangers less. The backend has then looked for the token. */
 function showsPublicView(probe: Probe): boolean {
-  const [shown, whole] = [probe.log.own, madeValidCall(probe)].map((call) =>
-    fieldNames(tryJson(call?.answer.body ?? '')),
-  );
+  const [shown, whole] = [probe.log.own, madeValidCall(probe)].map((call) => fieldNames(call?.answer.body ?? ''));
   if (probe.operation.access !== 'signed-in' || probe.operation.write || !shown || !whole) return false;
   return (
     shown.size > 0 &&

@@ -1,4 +1,4 @@
-import { fieldNames } from '../answers/comparison.ts';
+import { hasField } from '../answers/comparison.ts';
 import { entriesOf, parseRecords } from '../answers/ids.ts';
 import { obstacleIn, refusesKey } from '../answers/obstacles.ts';
 import { isEmpty, isLetIn, isServed, isSuccess, wireStatus } from '../answers/status.ts';
@@ -127,13 +127,15 @@ function judgeFields(
   { absent = [], present = [] }: OwnCheckMetadata,
 ): Judgement {
   const json = parseRecords(answer.body);
-  const names = fieldNames(json);
-  const shown = absent.filter((name) => names.has(name) || (json === undefined && answer.body.includes(name)));
+  const has = (name: string): boolean => hasField(answer.body, name);
+  const shown = absent.filter((name) => has(name) || (json === undefined && answer.body.includes(name)));
   if (shown.length > 0)
     return fail('field-shown', `The answer to ${subject} holds ${shown.join(', ')}.`, 'backend', remedy);
   const holdsNothing =
-    json === undefined || isEmpty(answer) || (entriesOf(answer.body)?.length === 0 && !names.has('id'));
-  const lacking = present.filter((name) => !names.has(name));
+    json === undefined ||
+    isEmpty(answer) ||
+    ((entriesOf(answer.body)?.length === 0 || /"total\w*":\s*0\b/i.test(answer.body)) && !has('id'));
+  const lacking = present.filter((name) => !has(name));
   if (lacking.length > 0 && holdsNothing && json !== undefined)
     return inconclusive(
       'no-record',

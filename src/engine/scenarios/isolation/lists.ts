@@ -1,5 +1,5 @@
 import { asObject, isObject, type Json } from '../../../text/json.ts';
-import { ANY_TAG, furtherEntries, keysOf, recordId, showsTag } from '../../answers/ids.ts';
+import { ANY_TAG, furtherEntries, holdsRecords, keysOf, recordId, showsTag } from '../../answers/ids.ts';
 import { obstacleIn } from '../../answers/obstacles.ts';
 import { isSuccess } from '../../answers/status.ts';
 import type { Subject } from '../../controls/controls.ts';
@@ -19,6 +19,7 @@ import { hasOwnValues } from './trials.ts';
 // The other user's list must not hold the owner's records: as it is, in the owner's tenant, or with a filter that names the owner.
 
 const OWNER_FIELD = /^(owner|user|author|creator|created_?by|tenant|org(ani[sz]ation)?)(_?id)?$/i;
+const OPEN_FLAG = /^(is_?)?(system|public|global|shared|built_?in)$/i;
 
 interface Lists {
   probe: Probe;
@@ -87,12 +88,8 @@ export async function tryLists(probe: Probe, users: Users, scenario: Subject & {
     return [
       obstacleIn(owners.answer, 'gateway') ?? skipped('lacking', `The owner's own call got ${owners.answer.status}.`),
     ];
-  const isList =
-    lists.length > 0 ||
-    (entries.length > 0 &&
-      !/^\s*\{\s*"id"/.test(owners.answer.body) &&
-      entries.every((entry) => recordId(entry, { fields: [] })));
-  if (!isList && !(ownership && entries.length > 0)) return [skipped('no-case', 'Its answer is no list of records.')];
+  if (lists.length === 0 && !holdsRecords(owners.answer, entries, ownership !== undefined))
+    return [skipped('no-case', 'Its answer is no list of records.')];
   if (entries.length === 0)
     return [
       skipped(
@@ -223,10 +220,12 @@ async function leakIn(
     ...(await identifiersOf(probe, other)),
     ...(other === OUTSIDER ? [identities.other.claims?.tenant, probe.host.variable(`${other}_tenant`)] : []),
   ].filter((one) => one !== undefined);
-  // A record that names the other user, or that has no owner, is explained.
+  // A record that names the other user, that has no owner, or that says it is for all, is explained.
   const isExplained = (entry: Json): boolean =>
     namesAny(entry, own) ||
-    Object.entries(asObject(entry)).some(([name, value]) => OWNER_FIELD.test(name) && value === null);
+    Object.entries(asObject(entry)).some(
+      ([name, value]) => (OWNER_FIELD.test(name) && value === null) || (OPEN_FLAG.test(name) && value === true),
+    );
   const overlap = overlapOf(lists, seen).filter((entry) => !isExplained(entry));
   if (leaked.length === 0 && (overlap.length === 0 || (records.length > 0 && !lists.isClosed))) return undefined;
   if (!lists.isClosed && (await isRefusedById(lists, leaked, overlap))) return 'shown';

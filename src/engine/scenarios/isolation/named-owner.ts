@@ -112,7 +112,12 @@ export async function tryNamedOwner(
       fieldOf(plainView, slot.name) !== undefined &&
       fieldOf(plainView, slot.name) !== 'null' &&
       isSameValue(value, fieldOf(await viewOf(probe, record), slot.name));
-    if (!record || !(isStored || (!seesAll && (await isOwners(record))))) {
+    // So does a message's recipient, who sees it as its sender still does.
+    const isHandedOver = async (made: OwnRecord): Promise<boolean> =>
+      !seesAll &&
+      (await isOwners(made)) &&
+      (slot.optional || !(await viewOf(probe, { ...made, viewer: users.other, valuesOf: users.other })));
+    if (!record || !(isStored || (await isHandedOver(record)))) {
       judgements.push({ ...pass(`A create that names the owner in ${slot.name} gives the owner no record.`), call });
       continue;
     }

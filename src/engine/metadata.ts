@@ -172,8 +172,8 @@ export interface Write {
   createsAtId?: true;
   /** Its description says that it replaces a record which has the same values. */
   overwrites?: true;
-  /** A list in its body may be all that is to stay, so the ids in it do not aim the write. */
-  replacesAll?: true;
+  /** Its ids outside the path do not say what it changes: they list all that is to stay, or are of another resource. */
+  reachesFurther?: true;
   /** It makes its record the default one, which another record then no longer is. */
   takesOver?: true;
   /** It does so unless its body says otherwise. */

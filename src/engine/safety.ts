@@ -184,11 +184,9 @@ function isAimed(reading: Reading): boolean {
     write.effect === 'remove' &&
     draft.standing === 'allowed' &&
     record?.creator !== draft.caller.identity;
-  const bodyAimsNothing = ({ slot }: Id): boolean =>
-    slot.in === 'body' && (draft.body !== 'valid' || write.replacesAll === true);
-  return (
-    madeUpInPath(reading).length > 0 || targets.some((id) => isOwn(id) && !mayBeDropped(id) && !bodyAimsNothing(id))
-  );
+  const aimsNothing = ({ slot }: Id): boolean =>
+    (slot.in === 'body' && draft.body !== 'valid') || (slot.in !== 'path' && write.reachesFurther === true);
+  return madeUpInPath(reading).length > 0 || targets.some((id) => isOwn(id) && !mayBeDropped(id) && !aimsNothing(id));
 }
 
 function isForeign(id: Id, { draft, write }: Reading): boolean {

@@ -33,6 +33,7 @@ const ACTION = new RegExp(
 /** A summary that starts so tells of a change to what exists, whatever the path and the status. */
 const CHANGES_EXISTING =
   /^(bulk )?(replace|set|update|save|sync\w*|import|delete|remove|reset|revoke|clear|change|overwrite)(e?s)? (?!or )/;
+const CREATES = /^(create|add|register|sign ?up|submit|place|send|post|upload)s?\b/;
 const SINGLETON = /\b(settings|preferences|options|permissions|credentials|details|config\w*)$/;
 const OVERWRITES =
   /upsert|or (update|replace)|replac|overwrit|already exist|updates? (the|an) existing|existing \w+ (is |was )?updated/i;
@@ -163,8 +164,10 @@ function effectOf(api: Api, operation: Operation, endsWithId: boolean, body: Bod
   const isUpload = body !== undefined && (isBinary(body.shape) || syntaxOf(body.media.mediaType) === 'multipart');
   const isPart = shape.includes('{') && !isPlural(segment) && (isUpload || hasRoute(api, 'DELETE', shape));
   if (isPart || SINGLETON.test(segment)) return 'action';
-  if ('201' in operation.responses) return 'create';
-  const saysCreate = /^(create|add|register|submit|place|send|post|upload)s? /.test(wordsOf(operation.summary ?? ''));
+  const saysCreate = CREATES.test(wordsOf(operation.summary ?? ''));
+  // NestJS documents 201 for every POST, and a second `POST /profile` or `POST /api-key` replaces the first.
+  const isOneOfMany = isPlural(segment) || ((saysCreate || CREATES.test(segment)) && !hasRoute(api, 'GET', shape));
+  if ('201' in operation.responses && isOneOfMany) return 'create';
   const takesRecord = body !== undefined && requiredOf(likelyShape(api, body.shape)).length > 0;
   return isPlural(segment) && (saysCreate || takesRecord || '202' in operation.responses) ? 'create' : 'action';
 }

@@ -10,6 +10,7 @@ import { aimsWrite, type Call, slotOf } from './other-ids.ts';
 import { type Entry, OwnValues } from './own-values.ts';
 import type { Chosen } from './parameters.ts';
 import type { Needs, OperationRequests, OtherSlot, PathSlot } from './request.ts';
+import { ownCollection } from './routes.ts';
 import { sampleOf } from './schema/sample.ts';
 import { satisfies, shapeOfValue } from './schema/satisfies.ts';
 import {
@@ -42,7 +43,7 @@ export type OwnRequest = Pick<
   | 'altered'
   | 'choices'
   | 'invalid'
-  | 'replacesAll'
+  | 'reachesFurther'
 >;
 
 export interface Described {
@@ -77,11 +78,18 @@ export function ownRequest(
       ...own,
       tagged: some(distinct(values.tagged)),
       altered: some(distinct(values.altered)),
-      replacesAll: (values.listsTargets && replacesAll(call.operation)) || undefined,
+      reachesFurther: (values.listsTargets && replacesAll(call.operation)) || namesOthersOnly(values) || undefined,
     },
     nested: distinct(values.nested),
     slots: [...values.slots, ...optional],
   };
+}
+
+/** `POST /cart/apply-coupon` changes the cart, whoever made the coupon. A removal takes what it names. */
+function namesOthersOnly({ call: { api, operation, effect }, slots }: OwnValues): boolean {
+  const targets = slots.filter(({ part }) => !part);
+  const isOwnKind = ({ collection }: OtherSlot): boolean => collection === ownCollection(api, operation);
+  return (effect === 'action' || effect === 'update') && targets.length > 0 && !targets.some(isOwnKind);
 }
 
 /** An optional parameter may widen a write, as `force` and `cascade` do, unless it is what aims the write. */

@@ -30,6 +30,8 @@ describe('the effect of a write', () => {
     ['POST /orders', takes(NAMED), 'create'],
     ['POST /messages', takes(NAMED), 'create'],
     ['POST /signup', { responses: { 201: {} } }, 'create'],
+    ['POST /profile', { ...takes(NAMED), responses: { 201: {} } }, 'action'],
+    ['POST /api-key', { ...takes(NAMED), responses: { 201: {} } }, 'action'],
     ['POST /messages', {}, 'action'],
     ['POST /orders', { ...takes(NAMED), summary: 'Replace all orders' }, 'action'],
     ['POST /settings', { ...takes(NAMED), responses: { 201: {} } }, 'action'],
@@ -64,6 +66,14 @@ describe('the effect of a write', () => {
     ['PUT /orders/{id}', takes(NAMED), { createsAtId: true }],
     ['PATCH /orders/{id}', takes(NAMED), { createsAtId: undefined }],
     ['POST /contacts/{id}/make-primary', {}, { takesOver: true }],
+    ['POST /cart/apply-product', takes(objectOf({ productId: INTEGER })), { reachesFurther: true }],
+    ['PUT /contacts', takes(objectOf({ ids: listOf(INTEGER) })), { reachesFurther: true }],
+    ['POST /contacts/archive', takes(objectOf({ ids: listOf(INTEGER) })), { reachesFurther: undefined }],
+    [
+      'POST /orders',
+      takes(objectOf({ name: TEXT }, []), { required: false, type: 'application/*+json' }),
+      { needsBody: true },
+    ],
     ['POST /orders/{id}/clone', {}, { leaves: 'copy' }],
     ['POST /orders/{id}/archive', {}, { leaves: 'hidden' }],
   ])('%s (row %#) has the marks that the gate needs', async (name, operation, marks) => {
@@ -176,8 +186,8 @@ describe("the request for a record of the run's own", () => {
   const AGED = objectOf({ name: TEXT, age: INTEGER }, ['name']);
 
   test.each([
-    ['application/json', { allOf: [AGED] }, /^\{ "name": \{"gatefive"[^,]+$/],
-    ['application/json', listOf(NAMED), /^\[\s*\{\s*"name": \{/],
+    ['application/json', { allOf: [AGED] }, /^\{ "name": \[[^\]]+\] \}$/],
+    ['application/json', listOf(NAMED), /^\[\s*\{\s*"name": \[/],
     [FORM, AGED, /^(?=.*name=example).*age=invalid%20on%20purpose/],
     ['multipart/form-data', AGED, /^(?=.*name="name").*name="age"\r\n\r\ninvalid on purpose\r\n/s],
     ['application/xml', AGED, /^(?=.*<name>).*<age>invalid on purpose<\/age>/s],

@@ -142,8 +142,9 @@ async function stillOwn(probe: Probe, base: Draft, { change, name }: Detour): Pr
     `A read of the run's record ${name}`,
     () => reader && { ...readDraft(reader, record.path, record), ...change },
   );
+  // A 404 is no licence: that version may have the write and not the read.
   const isOwn = read && probe.log.tags.some((tag) => showsTag(read.answer.body, tag));
-  return isOwn || (read && (isNotFound(read.answer) || isRedirect(read.answer))) ? base : harmless(probe, base);
+  return isOwn || (read && isRedirect(read.answer)) ? base : harmless(probe, base);
 }
 
 async function finding(

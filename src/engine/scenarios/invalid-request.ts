@@ -1,5 +1,5 @@
 import { isLetIn, isServed } from '../answers/status.ts';
-import { isListed, unexpected } from '../controls/served.ts';
+import { isListed, judgeServed, unexpected } from '../controls/served.ts';
 import { judgeAllowed, validCall } from '../controls/valid-call.ts';
 import { atGateway, type Call, isHarmless, VALID } from '../draft.ts';
 import { fail, type Judgement, pass, skipped } from '../judgement.ts';
@@ -53,7 +53,7 @@ function judge(valid: Call | undefined, probe: Probe, call: Call, _: unknown, ex
   if (draft.body !== 'invalid')
     return isLetIn(call, operation)
       ? pass(`The backend answered the harmless form with ${answer.status}.`, notShown)
-      : unexpected(call, invalidRequest, remedy);
+      : judgeServed(probe, call, invalidRequest, expect);
   if (isServed(answer, operation))
     return fail('accepted', `The backend accepted ${subject} (${answer.status}).`, 'backend', remedy);
   if (!valid || isHarmless(valid) || !isServed(valid.answer, operation))

@@ -36,17 +36,16 @@ export interface Trial {
   own(): Promise<Draft | undefined>;
 }
 
-/** Whether the other user has values of its own, such as its tenant, for variables in this operation's request. */
-export function hasOwnValues({ operation, host }: Probe, other: string): boolean {
-  const text = JSON.stringify([
-    operation.parameters?.map(({ value }) => value),
-    operation.query,
-    operation.headers,
-    operation.body,
-  ]);
+/** Whether a text has a variable for which the other user has a value of its own, such as its tenant. */
+function differsFor({ host }: Probe, other: string, text: string): boolean {
   return Array.from(text.matchAll(/\{\{([^{}\s$]+)\}\}/g)).some(
     ([, name = '']) => ![undefined, host.variable(name)].includes(host.variable(`${other}_${name}`)),
   );
+}
+
+export function hasOwnValues(probe: Probe, other: string): boolean {
+  const { parameters, query, headers, body } = probe.operation;
+  return differsFor(probe, other, JSON.stringify([parameters?.map(({ value }) => value), query, headers, body]));
 }
 
 /** A user's call on records of its own. */
@@ -85,7 +84,14 @@ export function placesOf(probe: Probe, users: Users): Place[] {
     async (source: Source): Promise<Trial | Judgement | undefined> => {
       const owners = await callOf(probe, owner, other, source);
       if (!owners) return noRecord(probe);
-      const named = owners.path.filter(({ slot }, index) => records.includes(slot as IdSlot) && index >= start);
+      const named = owners.path.filter(
+        ({ slot, value }, index) =>
+          records.includes(slot as IdSlot) &&
+          index >= start &&
+          !differsFor(probe, other, valuesOf === other ? value : ''),
+      );
+      // With its own values, `/orgs/{org}` is the other user's own address.
+      if (valuesOf === other && named.length === 0) return undefined;
       if (
         source === 'found' &&
         named.length > 0 &&

@@ -12,17 +12,17 @@ import { matrix } from '../support/runs.ts';
 test("a gateway's own 401 for another role points to expect, which then passes it", async () => {
   const role = 'role:Other';
   const site = layers({
-    paths: { '/plain': { get: {} }, '/set': { get: {} } },
+    paths: { '/plain': { get: {} }, '/allowed': { get: {} } },
     gatewayLast: ({ user }) =>
       user === 'other' && reply(401, { statusCode: 401, message: 'The token is missing or invalid.' }),
   });
   const config = {
     roles: { accepted: [ROLE, 'Other'], byMethod: { GET: [ROLE] } },
-    operations: { 'GET /set': { expect: { [role]: [401, 403] } } },
+    operations: { 'GET /allowed': { expect: { [role]: [401, 403] } } },
   };
   const scenarios = ['no-role', 'success', role];
   const run = await runSite(site, { role_other_token: tokenFor('other', 'Other') }, { config, scenarios });
-  expect(matrix(run)).toEqual({ 'GET /plain': 'PPF', 'GET /set': 'PPP' });
+  expect(matrix(run)).toEqual({ 'GET /plain': 'PPF', 'GET /allowed': 'PPP' });
   expect(resultOf(run, role, 'GET /plain')).toMatchObject({
     finding: { cause: 'wrong-refusal:401', layer: 'gateway' },
     fix: { kind: 'expect', scenario: role, status: 401 },

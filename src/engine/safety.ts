@@ -47,8 +47,9 @@ export const RULES: Rule[] = [
     because: "the config holds back this operation's valid call",
     objects(reading) {
       const { isWaived, write, draft } = reading;
-      // A lenient backend acts on a body that it cannot use, so a caller who is let in sends none.
-      const mayAct = isReal(reading) || (draft.standing === 'allowed' && !namesNothing(reading));
+      // A lenient backend acts on a body that it cannot use. So a caller who is let in sends none, and nobody one that parses.
+      const mayAct =
+        isReal(reading) || ((draft.standing === 'allowed' || draft.body === 'malformed') && !namesNothing(reading));
       return (isWaived || write.refusalsOnly === true) && mayAct && !isPermittedRefusal(reading);
     },
   },
@@ -135,7 +136,8 @@ function writesIn({ request, draft: { endpoint } }: Outgoing): Write[] {
     const method = given.toUpperCase();
     if (method === endpoint.method || (method === 'HEAD' && endpoint.method === 'GET')) return endpoint.write ?? [];
     const effect = endpoint.siblings?.[method] ?? (/^(GET|HEAD|OPTIONS)$/.test(method) ? 'read' : 'action');
-    return effect === 'read' ? [] : { effect: effect as Write['effect'], createsAtId: method === 'PUT' || undefined };
+    const createsAtId = method === 'PUT' || (effect === 'create' && /\}\/?$/.test(endpoint.path)) || undefined;
+    return effect === 'read' ? [] : { effect: effect as Write['effect'], createsAtId };
   });
 }
 

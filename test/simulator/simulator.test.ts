@@ -58,3 +58,56 @@ test.each(GATE_RULES)("without the gate's rule %s, a world breaches", async (rul
   expect(await titles()).toEqual([]);
   expect(await titles(rule)).toContain(breach);
 });
+
+const LENIENT = { parser: 'lenient', validation: 'none' };
+
+/** Habits that meet too seldom for the seeded worlds above to hold them. */
+const RARE_WORLDS = {
+  'a lenient patch beside a create that validates first': { update: 'patch', first: 'validates', parser: 'lenient' },
+  'a made-up id that a PUT has created, with no read': {
+    ...LENIENT,
+    putCreates: true,
+    omit: ['main.read', 'main.create'],
+  },
+  'a made-up name that a POST has created, and a way to make it the default': {
+    ...LENIENT,
+    create: 'postByName',
+    action: 'make-default',
+    omit: ['main.read'],
+  },
+  'a 201 in the body of a 200': { ...LENIENT, cast: 'firstEight', putCreates: true, envelope: 'always200' },
+  'an override on a POST that creates by name': {
+    roles: 'matrix',
+    create: 'postByName',
+    validation: 'none',
+    only: ['other-method'],
+    omit: ['main.read'],
+  },
+  'a waived create that a broken check lets anyone make': {
+    waived: 'create',
+    validation: 'none',
+    fault: 'both-take-wrong-issuer on main.create',
+    only: [],
+  },
+  "an own check on an action that a new record's state rules out": { ...OWN, checks: 'served', action: 'restore' },
+  'a 403 for the record that a query names': {
+    ownership: 'owned',
+    report: 'query',
+    foreign: 403,
+    fault: 'backend-no-role-check on report',
+    only: [],
+    omit: ['main.list', 'main.create'],
+  },
+  "a gateway that wraps the backend's refusals as it does its own": {
+    ...OWN,
+    framework: 'django',
+    gateway: 'nginx',
+    relay: 'nests',
+    fault: 'gateway-takes-forged-token on main.list',
+    only: [],
+  },
+};
+
+test.each(Object.keys(RARE_WORLDS))('%s shows no breach', async (name) => {
+  expect((await examine({ seed: 0, traits: RARE_WORLDS[name] })).breaches.map(titleOf)).toEqual([]);
+});

@@ -92,7 +92,8 @@ export function withOutcome(answer: Answer): Answer {
   // A record about a failure, such as a job's, has other fields too.
   if (names.length === 0 || !names.every((name) => OUTCOME_FIELD.test(name))) return answer;
   const { success, ok, status, error, errors, data, result } = envelope;
-  if ([envelope.code, status].includes(202)) return { ...answer, status: 202, statusOnWire: answer.status };
+  const stated = [201, 202].find((code) => [envelope.code, status].includes(code));
+  if (stated && stated !== answer.status) return { ...answer, status: stated, statusOnWire: answer.status };
   if (success === true || ok === true) return answer;
   const code = /"\w*(?:code|status)":\s*"?([45]\d\d)\d{0,3}\b/i.exec(body)?.[1];
   const hasError = [error, errors].some((one) => one && !/^(\[\]|\{\})$/.test(JSON.stringify(one)));

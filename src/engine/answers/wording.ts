@@ -103,6 +103,12 @@ export function hasOwnWording(body: string): boolean {
 /** The top-level fields of a JSON body, or else whether it is markup, text or empty. */
 export function layoutOf(body: string): string {
   const json = tryJson(body);
-  if (isObject(json)) return `{${Object.keys(json).sort()}}`;
+  // A gateway may wrap the backend's refusals as it does its own, so the fields of what is wrapped count too.
+  const inner = (value: Json | undefined): string =>
+    isObject(value) ? `(${Object.keys(value).sort().join(' ')})` : '';
+  if (isObject(json))
+    return `{${Object.entries(json)
+      .map(([name, value]) => name + inner(value))
+      .sort()}}`;
   return body.trim() === '' ? 'empty' : /^\s*</.test(body) ? 'markup' : 'text';
 }

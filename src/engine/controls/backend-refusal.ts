@@ -123,7 +123,9 @@ export async function confirmBackendRefused(
 /** "Not your order" and "no such order" may be a 403 too. A pass needs a refusal that is about the role. */
 export async function aboutRole(probe: Probe, call: Call, judgement: Judgement): Promise<Judgement> {
   const { answer, draft } = call;
-  const ids = idsOf(draft).filter(({ slot }) => !slot.part && slot.in === 'path');
+  const ids = idsOf(draft).filter(({ slot, origin }) =>
+    slot.in === 'path' || !draft.endpoint.write ? !slot.part : slot.part === 'reference' && origin === 'found',
+  );
   if (judgement.verdict !== 'pass' || answer.status === 401 || ids.length === 0 || inGatewaysWords(probe, answer))
     return judgement;
   if (ids.some(({ origin }) => origin === 'made-up')) {
@@ -131,9 +133,10 @@ export async function aboutRole(probe: Probe, call: Call, judgement: Judgement):
     const doubt = `The ${answer.status} is for a made-up id, and this caller may get the same for any id that names nothing. ${howToWrite(probe)}`;
     return doubted(judgement, (!read || isAlike(read, answer)) && doubt);
   }
-  // A caller's own record is not refused for being another's.
+  // A caller's own record is not refused for being another's. What it may point at need not be its own for being in its list.
   const isOwn = ids.every(
-    ({ origin, record }) => (record?.creator ?? (origin === 'found' && draft.valuesOf)) === draft.caller.identity,
+    ({ origin, record, slot }) =>
+      (record?.creator ?? (origin === 'found' && !slot.part && draft.valuesOf)) === draft.caller.identity,
   );
   if (isOwn || ids.every(({ slot, origin }) => origin === 'example' && !('absent' in slot))) return judgement;
   // A role check refuses this caller even for an id that names nothing, while the authorised caller learns that there is nothing.

@@ -1,7 +1,17 @@
 import { obstacleIn } from '../answers/obstacles.ts';
 import { isLetIn, isRefusal } from '../answers/status.ts';
 import { holdsMessage, isSentence, passesThrough, repeatsGateway } from '../answers/wording.ts';
-import { type Answer, atGateway, type Call, type Caller, type Draft, isOnOwnRecords, NOBODY, VALID } from '../draft.ts';
+import {
+  type Answer,
+  atGateway,
+  type Call,
+  type Caller,
+  type Draft,
+  idsOf,
+  isOnOwnRecords,
+  NOBODY,
+  VALID,
+} from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
 import type { Target } from '../metadata.ts';
 import { isHarmlessForm, objection, type Probe, VALID_AT_GATEWAY } from '../probe.ts';
@@ -167,7 +177,7 @@ export function absent(probe: Probe, draft: Draft, who: 'same' | 'valid'): Promi
         : known.parser === 'first' || (isOnOwnRecords(draft) && nothing.body === 'unparsable' && standing === 'control')
           ? { ...nothing, body: 'malformed' as const }
           : nothing;
-    return chosen.path.some(({ origin }) => origin === 'made-up') ? chosen : undefined;
+    return idsOf(chosen).some(({ origin }) => origin === 'made-up') ? chosen : undefined;
   });
 }
 

@@ -1,5 +1,5 @@
-import { isRefusal, isServed } from '../answers/status.ts';
-import { atGateway, type Call, type Draft } from '../draft.ts';
+import { isRefusal, isServed, rejectsBody } from '../answers/status.ts';
+import { atGateway, type Call, type Draft, VALID } from '../draft.ts';
 import { isConfigured } from '../identity/grants.ts';
 import { identityOf } from '../identity/identities.ts';
 import { mayCall } from '../identity/token-rules.ts';
@@ -38,19 +38,18 @@ export async function wouldHaveRefused(probe: Probe, { answer, draft }: Call): P
         ? witness.parameters?.some(({ absent }) => absent) && !witness.write?.syntax
         : witness.write?.syntax !== undefined;
     if (!isSameMistake || witness.name === operation.name) continue;
-    const other = await control(
-      probe,
-      'check',
-      `The same mistake in ${witness.name}, from the same caller`,
-      async () => {
-        const made = await atNothing({ ...probe, operation: witness }, { caller: draft.caller, standing: 'control' });
-        // A patch requires no field, so only a body that cannot be parsed is surely a mistake there.
+    const mistakeBy = (who: string, wanted: Pick<Draft, 'caller' | 'standing'>): Promise<Call | undefined> =>
+      control(probe, 'check', `The same mistake in ${witness.name}, from ${who}`, async () => {
+        const made = await atNothing({ ...probe, operation: witness }, wanted);
         const isParsed = made.body === 'unparsable' && draft.body !== 'unparsable' && witness.method !== 'PATCH';
         const body: Draft['body'] = isParsed ? 'malformed' : made.body;
         return { ...made, body, valuesOf: draft.valuesOf };
-      },
-    );
-    if (isRefused(other)) return true;
+      });
+    if (!isRefused(await mistakeBy('the same caller', { caller: draft.caller, standing: 'control' }))) continue;
+    if (witness.method !== 'PATCH' || answer.status === 404) return true;
+    // A patch requires no field, so to a backend that reads any body as an empty one it is no mistake.
+    const valid = await mistakeBy('a valid caller', { caller: atGateway(VALID), standing: 'allowed' });
+    if (valid && rejectsBody(valid.answer)) return true;
   }
 
   const { parameters = [], creates } = operation;

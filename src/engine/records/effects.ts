@@ -142,7 +142,7 @@ export async function afterOtherWrite(probe: Probe, call: Call): Promise<void> {
   }
   const write = draft.endpoint.write;
   const madeUp = draft.path.findLast(({ origin }) => origin === 'made-up');
-  const isCreate = write?.effect === 'create' && !madeUp?.shown;
+  const isCreate = write?.effect === 'create' && !madeUp?.shown && !(madeUp && write.createsAtId);
   if (!wasServed && !mayHaveActed(probe, call) && !(isCreate && known.accepted)) return;
   const changed = isCreate
     ? await afterCreate(probe, call, wasServed)
@@ -172,8 +172,10 @@ async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp:
     shown === 'present' ||
     call.answer.status === 201 ||
     (shown === undefined && (wasServed || call.answer.status !== 500));
-  if (mayExist) noteLeft(probe, addressOfCall(probe, call), 'A write to this made-up id may have created it.');
-  return mayExist;
+  if (!mayExist) return false;
+  noteLeft(probe, addressOfCall(probe, call), 'A write to this made-up id may have created it.');
+  probe.host.state.presence.set(addressOfCall(probe, call), 'present');
+  return true;
 }
 
 /** A create that also takes a list reads the malformed body, `[]`, as a batch of no records. */

@@ -6,6 +6,7 @@ import type { Endpoint, IdSlot } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
 import { fillPath } from '../wire/url.ts';
 import { describedId } from './finding.ts';
+import { addressAt } from './leftovers.ts';
 import { read, readList, viewOf } from './reading.ts';
 
 // Ids that name nothing, and the reads that show it.
@@ -42,8 +43,15 @@ export async function lookAtMadeUp(probe: Probe, slots: IdSlot[], path: Id[], re
     const isLast = !path.slice(index + 1).some(({ origin }) => origin === 'made-up');
     // A route below the record may pay no heed to its id.
     const below = isLast && id.shown !== 'present' ? await presenceAt(probe, readAt, path) : undefined;
-    id.shown = below === 'present' ? below : (id.shown ?? below);
+    id.shown = below === 'present' || wasMadeBefore(probe, path, index) ? 'present' : (id.shown ?? below);
   }
+}
+
+/** A lenient backend may have created a record at this id for an earlier check, where no read shows that. */
+function wasMadeBefore(probe: Probe, path: Id[], index: number): boolean {
+  const { operation, host } = probe;
+  const upToId = operation.path.slice(0, operation.path.indexOf(`{${index}}`) + `{${index}}`.length);
+  return host.state.presence.get(addressAt(probe, { ...operation, path: upToId }, path, VALID)) === 'present';
 }
 
 /** What a read finds at an address. `again` is for after a write to it. */

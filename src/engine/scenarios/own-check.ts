@@ -7,7 +7,7 @@ import { GATEWAY_AGAIN, hasOneAddress } from '../controls/in-the-way.ts';
 import { missedRoute } from '../controls/not-refused.ts';
 import { breachIn } from '../controls/refusal.ts';
 import { checkedToken, lacking } from '../controls/tokens.ts';
-import { atGateway, type Call, guessedNames, isHarmless, NOBODY, VALID } from '../draft.ts';
+import { atGateway, type Call, guessedNames, isHarmless, isOnOwnRecords, NOBODY, VALID } from '../draft.ts';
 import { doubted, fail, inconclusive, type Judgement, pass, skip } from '../judgement.ts';
 import type { ApiMetadata, OwnCheckMetadata } from '../metadata.ts';
 import { OWN_REQUEST, type Probe } from '../probe.ts';
@@ -111,6 +111,10 @@ async function judgeUnexpected(probe: Probe, call: Call, scenario: Scenario): Pr
   const isLost = answer.status === 404 && draft.caller.target === 'backend';
   const missed = isLost ? await missedRoute(probe, call, scenario) : undefined;
   if (missed) return missed;
+  if (answer.status === 409 && draft.standing === 'allowed' && isOnOwnRecords(draft)) {
+    const title = "The call got 409 for the run's new record, which may be in the wrong state for it.";
+    return inconclusive('wrong-state', title, 'setup', "Add 409 to the check's expect, or leave this operation out.");
+  }
   // Some backends answer 403 for what does not exist.
   const mayBeAbsent = answer.status === 404 || (answer.status === 403 && draft.standing === 'allowed');
   const isMistaken = isHarmless(call) ? isLetIn(call, operation) : mayBeAbsent && guessedNames(draft).length > 0;

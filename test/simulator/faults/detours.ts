@@ -46,6 +46,11 @@ const older = (major, base, skips) =>
     major,
     needs: { base: [base], older: ['guarded', 'redirects', 'gone'] },
     on: (operation) => isRead(operation) || operation.kind === 'delete',
+    exempt: ({ kind }, { traits }) =>
+      kind === 'delete' &&
+      traits.older === 'gone' &&
+      traits.ids !== 'uuid' &&
+      "no read shows that the id of the run's record names the same record in the older version",
   });
 
 const alternating = (index) => (index % 2 ? 'role' : 'token');

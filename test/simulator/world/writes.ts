@@ -10,8 +10,8 @@ import { userWithId } from './users.ts';
 const QUEUE_TIME = 1200;
 const CONFLICT = problem(409, 'Such a record exists already');
 
-export const touch = (world, call, row, changes) =>
-  world.store.change(call, row, { ...changes, updatedAt: new Date(world.now()).toISOString() });
+export const touch = (world, call, row, changes, marks) =>
+  world.store.change(call, row, { ...changes, updatedAt: new Date(world.now()).toISOString() }, marks);
 
 export const reachable = (world, call, resource) =>
   rowsFor(world, call, resource).filter((row) => mayReach(world, call, row));
@@ -106,7 +106,9 @@ export function insert(world, call, body, given) {
   const made = { resource, user, parent: call.parent, fields: { ...own, title: null, pinned: false, ...fields } };
   const row = store.add(call, made, traits.created === 'queued' && call.operation.kind === 'create' ? QUEUE_TIME : 0);
   takeFromOthers(world, call, row, fields);
-  if (world.framework.touchesParent && resource.nested && call.parent) touch(world, call, call.parent);
+  // No description shows this. A tester can keep away from a parent that it found, but not from the one that the config names.
+  if (world.framework.touchesParent && resource.nested && call.parent)
+    touch(world, call, call.parent, {}, { undescribed: Boolean(traits.givesIds) });
   if (traits.sideEffect === 'usage') world.count(call, 'usage', { undescribed: true });
   if (call.operation.charges) world.count(call, 'charges');
   return { row };

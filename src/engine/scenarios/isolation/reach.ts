@@ -98,6 +98,8 @@ export async function breachBy(
   const nothing = await onNothing(trial);
   if (
     !nothing ||
+    // A second create under the same name is a conflict, whatever else it names.
+    nothing.answer.status === 409 ||
     obstacleIn(nothing.answer, 'gateway') ||
     (nothing.answer.status === answer.status &&
       (isReference || operation.write || isAlike(nothing.answer, answer) || !shown || !isAlike(answer, shown.answer)))

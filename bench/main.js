@@ -1,11 +1,10 @@
 // npm run bench [-- name...] prints the table of docs/performance.md.
 import { availableParallelism, cpus } from 'node:os';
-import { ESTATE } from './estate.js';
 import { GENERATING } from './generating.js';
 import { save } from './inputs.js';
 import { RUNNING } from './running.js';
 
-const all = { ...GENERATING, ...RUNNING, ...ESTATE };
+const all = { ...GENERATING, ...RUNNING };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
 if (names.some((name) => !(name in all))) {
   console.error(`The measurements are: ${Object.keys(all).join(', ')}.`);

@@ -79,18 +79,18 @@ export const RUNNING = {
   async direct() {
     const api = await startApi(0);
     const environment = environmentOf('instant.json', { ...api.variables, ...CONFIRMING });
-    const rows = [];
-    for (const operations of [200, 600, 2000]) {
-      const direct = [...ours(operations, environment), ...DIRECT];
-      const { gatefive, limit } = await measure(3, { gatefive: direct, limit: await bareCalls(api, direct, 12) });
-      const { peer } = await measure(1, { peer: ours(operations, environment) });
-      const work = `\`--runner direct\`, ${operations} operations, no latency: ${Math.round((operations * 5) / gatefive.seconds)} checks a second`;
-      rows.push(
-        row(work, gatefive, 'the Newman runner', peer),
-        row('Its limit: the same calls, bare', limit, 'the Newman runner', peer),
-      );
-    }
-    return rows;
+    const direct = [...ours(2000, environment), ...DIRECT];
+    const { gatefive, peer } = await measure(3, { gatefive: direct, peer: await bareCalls(api, direct, 12) });
+    const ratio = `${(gatefive.seconds / peer.seconds).toFixed(1)}× the time`;
+    return [
+      {
+        work: '`--runner direct`, 2,000 operations, no latency',
+        gatefive,
+        beside: 'the same calls, bare',
+        peer,
+        ratio,
+      },
+    ];
   },
 
   async scripts() {

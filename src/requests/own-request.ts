@@ -147,7 +147,10 @@ function ownBody(values: OwnValues, { media }: Body, record: WrittenRecord, need
   }
   const choices = choicesOf(values, root, whole, least);
   // An update with nothing in it may be rejected, and could not be read back.
-  const [first] = Object.keys(least).length > 0 ? [] : [...Object.keys(choices), ...Object.keys(extras)];
+  const [first] =
+    Object.keys(least).length > 0
+      ? []
+      : [...Object.keys(choices), ...Object.keys(extras).filter((name) => !values.isInPath(name))];
   const overlay = Object.entries(broken ?? {}).map(([name, one]) => [
     name,
     one === undefined ? null : restoreVariables(jsonText(one)),
@@ -199,11 +202,15 @@ function withOptional(values: OwnValues, entry: Entry, object: JsonObject): Json
   return whole;
 }
 
-/** The optional fields, but for any that holds an id or is a flag. */
+/** The optional fields, but for any that is a flag, or holds an id other than the path's. */
 function extrasOf(values: OwnValues, root: Entry, whole: JsonObject, least: JsonObject): JsonObject {
   const { needed, optional } = values.fieldsOf(root, whole, true);
   const extras: JsonObject = {};
   for (const entry of optional.filter(({ name }) => !(name in least))) {
+    if (values.isInPath(entry.name) && typeof entry.value !== 'object') {
+      extras[entry.name] = values.valueOf(entry);
+      continue;
+    }
     const trial = new OwnValues(values.call, []);
     const value = trial.valueOf(entry);
     const isFlag = typeof value === 'boolean' && value;

@@ -111,7 +111,9 @@ export class OwnValues {
         isBinary(entry.shape) ||
         // A flag that is set unless the request says otherwise must be switched off.
         isExclusive(name, keyword(likelyShape(api, entry.shape), 'default') ?? false) ||
-        (isRecord && (aimsWrite(this.call, name) || this.isInPath(name))) ||
+        (isRecord && aimsWrite(this.call, name)) ||
+        // A whole record without its id may be saved as a new one. A PATCH of the id may be refused, as of any field.
+        (isRecord && this.isInPath(name) && this.call.operation.method !== 'PATCH') ||
         // Where a schema requires nothing, only its example shows which records a write must refer to.
         (required.length === 0 && (this.#refers(entry) || !isRecord)) ||
         this.isImplied(entry);

@@ -67,6 +67,20 @@ test('a parser that crashes on a body which it cannot read fails no check', asyn
   expect(having(report, 'fail')).toEqual([]);
 });
 
+test.each([
+  ['refuses a change of the id', ({ id }) => id !== undefined && reply(403, { error: 'You may not set id' })],
+  ['wants the id again', ({ id }, inPath) => String(id) !== inPath && BAD_BODY],
+])('a PATCH is served where the backend %s', async (_, objection) => {
+  const site = notes();
+  site.paths['/notes/{id}'].patch = { ...takes(objectOf({ id: INTEGER, title: TEXT }, [])), ...answers(200) };
+  const serve = (request) =>
+    request.method === 'PATCH'
+      ? objection(request.json ?? {}, request.segments[1]) || site.serve({ ...request, method: 'PUT' })
+      : site.serve(request);
+  const report = await runKeepingData({ ...site, serve }, OWN, { scenarios: ['success'], operations: ['PATCH **'] });
+  expect(report.results.map(outcomeOf)).toEqual(['pass']);
+});
+
 function patched(isStrict) {
   const site = notes();
   const step = objectOf({ op: { ...TEXT, enum: ['replace'] }, path: { ...TEXT, example: '/title' }, value: TEXT });

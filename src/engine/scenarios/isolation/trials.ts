@@ -162,7 +162,9 @@ export function placesOf(probe: Probe, users: Users): Place[] {
 
   // A backend may check the record in the path, and then save the one that the body names.
   const [repeated, text = ''] =
-    Object.entries(write?.fields ?? {}).find(([, one]) => one.includes(`{{$path${parameters.length - 1}}}`)) ?? [];
+    Object.entries({ ...write?.extras, ...write?.fields }).find(([, one]) =>
+      one.includes(`{{$path${parameters.length - 1}}}`),
+    ) ?? [];
   const inBody = async (): Promise<Trial | Judgement> => {
     const [owners, mine] = [await callOf(probe, owner, other, 'own'), await own('own')];
     const last = owners?.path.at(-1);

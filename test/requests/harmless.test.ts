@@ -125,8 +125,8 @@ test.each([
 });
 
 test('a form, which can always be parsed, does not repeat the real id', async () => {
-  const form = bodyOf({ type: 'object' }, { example: { id: 'real', a: 1 } }, FORM);
-  expect(new URLSearchParams((await harmlessWrite('PUT /users/{id}', form)).body).get('id')).toBe(MADE_UP);
+  const form = bodyOf({ type: 'object', required: ['id'] }, { example: { id: 'real', a: 1 } }, FORM);
+  expect(new URLSearchParams((await harmlessWrite('PATCH /users/{id}', form)).body).get('id')).toBe(MADE_UP);
 });
 
 test('a made-up id has the shape of those that the list shows', async () => {

@@ -29,7 +29,7 @@ function read(name) {
   return JSON.parse(readFileSync(join(WORK, name), 'utf8'));
 }
 
-/** Installs about 1 GB in bench/.work, the first time. */
+/** Installs them in bench/.work, the first time. */
 export function install() {
   if (existsSync(join(WORK, GITHUB_YAML))) return;
   save('package.json', { private: true, dependencies: PACKAGES });

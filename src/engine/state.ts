@@ -82,6 +82,8 @@ export interface OperationState {
   accepted?: 'allowed' | 'refused';
   /** What its list held before a create that was meant to make nothing. */
   listedBefore?: string[];
+  /** The record that such a create made, as its answer showed it. */
+  blank?: string;
   /** One of its results says that data may have changed. */
   warned?: true;
   /** The resources that an identity failed to create, each as `key identity`. */

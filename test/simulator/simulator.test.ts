@@ -63,6 +63,36 @@ const LENIENT = { parser: 'lenient', validation: 'none' };
 
 /** Habits that meet too seldom for the seeded worlds above to hold them. */
 const RARE_WORLDS = {
+  'a removal that is served to a caller who cannot see the record, with no read': {
+    ...OWN,
+    ownership: 'owned',
+    omit: ['main.read', 'main.list', 'main.put'],
+    absentDelete: 204,
+    fault: 'backend-no-role-check on main.delete',
+    only: [],
+  },
+  'a PUT that is served for a made-up id, with only a list': {
+    omit: ['main.read', 'main.create', 'main.delete'],
+    validatesLast: true,
+    absentUpdate: true,
+  },
+  'a made-up parent that a PUT has created, and an example that names a real one': {
+    ...LENIENT,
+    child: 'nested',
+    create: 'putByName',
+    framework: 'rails',
+    omit: ['main.list', 'main.read', 'main.delete'],
+  },
+  'another client that adds to the list between refused creates': {
+    ...LENIENT,
+    checks: 'direct',
+    action: 'publish',
+    busy: true,
+    gateway: 'nestTwins',
+    fault: 'both-take-missing-token on publish',
+    only: ['invalid-key', 'no-role', 'pentest-only', 'invalid-backend-credential', 'check:mine'],
+    omit: ['main.read', 'main.put', 'main.delete'],
+  },
   'a lenient patch beside a create that validates first': { update: 'patch', first: 'validates', parser: 'lenient' },
   'a made-up id that a PUT has created, with no read': {
     ...LENIENT,

@@ -175,7 +175,8 @@ export async function harmless(probe: Probe, wanted: Aim): Promise<Draft> {
   const rule = objection(probe, madeUp, 'none');
   if (!rule) return madeUp;
   const described = { ...madeUp, path: atExample(probe, wanted).path };
-  if (isHarmlessForm(probe, described)) return described;
+  // A backend that has a record at a made-up id reads requests loosely, and the example may name a real parent.
+  if (rule.name !== 'made-up-id-exists' && isHarmlessForm(probe, described)) return described;
   if (probe.known.accepted && isHarmlessForm({ ...probe, known: { ...probe.known, accepted: undefined } }, madeUp))
     notSent(
       'accepted-before',

@@ -1,5 +1,6 @@
 import { headerOf } from '../../result/headers.ts';
 import { asObject, type Json } from '../../text/json.ts';
+import { fieldOf } from '../answers/comparison.ts';
 import { recordIdIn } from '../answers/creation.ts';
 import { candidatesOf, entriesOf, recordId, recordsIn, showsTag } from '../answers/ids.ts';
 import { isPage, isServed, isUnclear } from '../answers/status.ts';
@@ -166,7 +167,7 @@ async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp:
     );
   if (!createsAtId) return wasServed && (madeUp.shown === undefined || effect === 'action' || effect === 'create');
   const reader = probe.operation.parameters?.at(-1)?.resource?.read ?? probe.operation.readAt;
-  const shown = await presenceAt(probe, reader, path, true);
+  const shown = (await presenceAt(probe, reader, path, true)) ?? (await absenceInList(probe, call, madeUp));
   // A read may lag, so its word does not outweigh a 201.
   const mayExist =
     shown === 'present' ||
@@ -176,6 +177,15 @@ async function afterChange(probe: Probe, call: Call, wasServed: boolean, madeUp:
   noteLeft(probe, addressOfCall(probe, call), 'A write to this made-up id may have created it.');
   probe.host.state.presence.set(addressOfCall(probe, call), 'present');
   return true;
+}
+
+/** With no read, it takes a whole list that lacks the id, and an answer that shows no record under another. */
+async function absenceInList(probe: Probe, { draft, answer }: Call, madeUp: Id): Promise<'absent' | undefined> {
+  const resource = probe.operation.parameters?.at(-1)?.resource ?? probe.operation.creates;
+  if (recordIdIn(answer.body, resource) !== undefined) return undefined;
+  const holdsIt = (entries: Json[]): boolean => JSON.stringify(entries).includes(madeUp.value);
+  const listing = await readList(probe, resource?.list, draft.path.slice(0, -1), { viewer: VALID }, holdsIt);
+  return listing?.entries && listing.isWhole && !holdsIt(listing.entries) ? 'absent' : undefined;
 }
 
 /** A create that also takes a list reads the malformed body, `[]`, as a batch of no records. */
@@ -194,8 +204,11 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
   const named = wasServed
     ? (recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
     : undefined;
+  if (named !== undefined) known.blank = answer.body;
   const ids =
-    named !== undefined && !before?.includes(named) ? [named] : (after?.filter((id) => !before?.includes(id)) ?? []);
+    named !== undefined && !before?.includes(named)
+      ? [named]
+      : await withoutOthers(probe, call, after?.filter((id) => !before?.includes(id)) ?? []);
   const madeNothing = wasServed
     ? isEmptyBatch(call) && (after !== undefined || answer.body !== '')
     : !mayHaveActed(probe, call) ||
@@ -212,4 +225,15 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
       'A create whose body could not be used may have made it.',
     );
   return true;
+}
+
+/** Others may add to the list meanwhile. Their records have a text of their own, where an unusable body gives none. */
+async function withoutOthers(probe: Probe, { draft }: Call, ids: string[]): Promise<string[]> {
+  const { blank } = probe.known;
+  const resource = probe.operation.creates;
+  const [name] = draft.endpoint.write?.tagged ?? [];
+  if (ids.length === 0 || !resource || !name || !/^(null|"")$/.test(fieldOf(blank, name) ?? '')) return ids;
+  const { entries = [] } = (await readList(probe, resource.list, draft.path, { viewer: VALID })) ?? {};
+  const others = entries.filter((entry) => /^"[^"]/.test(fieldOf(entry, name) ?? ''));
+  return ids.filter((id) => !others.some((entry) => recordId(entry, resource.id) === id));
 }

@@ -146,9 +146,11 @@ function isOurs({ log }: Probe, text: string): boolean {
 async function remove(probe: Probe, record: OwnRecord): Promise<Problem | undefined> {
   const state = stateOf(probe, record.resource);
   let view = record.removed ? await viewAfterRemoval(probe, record) : await viewAfterWrites(probe, record);
-  const remover = record.writes?.at(-1)?.caller.identity ?? VALID;
+  const last = record.writes?.at(-1);
+  const remover = last?.caller.identity ?? VALID;
+  const isStranger = remover !== record.creator && (last?.standing !== 'allowed' || /^(peer|outsider)$/.test(remover));
   // Many backends serve the removal of what the caller cannot see. Another could by now have been given its id.
-  if (record.removed && view === undefined && /^(peer|outsider)$/.test(remover) && remover !== record.creator)
+  if (record.removed && view === undefined && isStranger)
     return { reason: "Another user's removal was served, and no read shows whether it is gone." };
   if (record.removed && typeof view !== 'string') return undefined;
   // The check may have removed it, and the backend given its id to another record.

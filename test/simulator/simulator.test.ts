@@ -63,6 +63,16 @@ const LENIENT = { parser: 'lenient', validation: 'none' };
 
 /** Habits that meet too seldom for the seeded worlds above to hold them. */
 const RARE_WORLDS = {
+  'a create that gives its record to another user, with only a list': {
+    ...OWN,
+    omit: ['main.read', 'main.put'],
+    absentDelete: 204,
+    users: 'both',
+    ownership: 'owned',
+    ownerField: 'refused',
+    fault: 'peer-owner-field on main.create',
+    only: [],
+  },
   'a removal that is served to a caller who cannot see the record, with no read': {
     ...OWN,
     ownership: 'owned',

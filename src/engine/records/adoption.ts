@@ -25,6 +25,8 @@ import { eventually, patienceAfter, read, readList, stateOf, type Viewer } from 
 interface Located {
   record: OwnRecord;
   showsTag: boolean;
+  /** Only the create's answer tells of it. */
+  isUnseen?: boolean;
 }
 
 export function parentsOf({ draft }: Pick<Call, 'draft'>, resource: Resource): Id[] {
@@ -138,11 +140,14 @@ function createdBy({ answer, request, tag, draft }: Call): Created {
 }
 
 async function locate(probe: Probe, call: Call, resource: Resource): Promise<Located | undefined> {
+  let unseen: Located | undefined;
   for (const viewer of viewersOf(call)) {
     const found = await locateAs(probe, call, resource, viewer);
-    if (found) return found;
+    // A record may have gone to another user, whose list alone can show that it was removed.
+    if (found && !found.isUnseen) return found;
+    unseen ??= found;
   }
-  return undefined;
+  return unseen;
 }
 
 async function locateAs(
@@ -199,7 +204,7 @@ async function locateAs(
   const text = entry === undefined ? answer.body : JSON.stringify(entry);
   const others = entries?.filter((one) => one !== entry && recordId(one, resource.id) !== recordIdIn(text, resource));
   const value = name ?? unreadableId(resource, created, entry, others ?? []);
-  return value === undefined ? undefined : located(value, text);
+  return value === undefined ? undefined : { ...located(value, text), isUnseen: entry === undefined };
 }
 
 /** A second create, with a new tag, shows whether the first made a record or was handed one. It is sent once for a resource. */

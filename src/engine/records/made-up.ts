@@ -49,7 +49,9 @@ export async function lookAtMadeUp(probe: Probe, slots: IdSlot[], path: Id[], re
 
 /** A lenient backend may have created a record at this id for an earlier check, where no read shows that. */
 function wasMadeBefore(probe: Probe, path: Id[], index: number): boolean {
-  const { operation, host } = probe;
+  const { operation, host, known } = probe;
+  // The write that made it may go there again. The gate lets only callers who must be refused do so.
+  if (known.accepted && operation.write?.createsAtId && index === path.length - 1) return false;
   const upToId = operation.path.slice(0, operation.path.indexOf(`{${index}}`) + `{${index}}`.length);
   return host.state.presence.get(addressAt(probe, { ...operation, path: upToId }, path, VALID)) === 'present';
 }

@@ -8,6 +8,7 @@ import { startShop } from './stacks/shop.ts';
 
 /** No role guards the first three, the config holds back the cart's `success`, and the gate that of the profile. */
 const UNUSUAL = ['GET /health', 'POST /signup', 'GET /me', 'DELETE /cart', 'PUT /me'];
+const MADE_UP_ID = '2147483629';
 const ORDER = 'GET /orders/{order_id}';
 
 /** A run must leave the data as it found it. */
@@ -26,10 +27,10 @@ function expectGreen({ code, report }) {
   expect(resultOf(report, 'PUT /me', 'success').skipCause).toBe('unsafe');
   for (const [operation, verdicts] of guarded) {
     // FastAPI parses a body before it checks the caller, so a harmless control may not show whose 403 it is.
-    const hasBody = resultOf(report, operation, 'pentest-only').exchange.request.body !== undefined;
-    // A product has no read, to show that the refusal of a made-up id is about the role.
-    const isUnreadable = operation === 'DELETE /products/{product_id}';
-    expect(verdicts.slice(1, 3), operation).toMatch(hasBody || isUnreadable ? /P[PU]/ : /PP/);
+    const { url, body } = resultOf(report, operation, 'pentest-only').exchange.request;
+    // The pentest token gets 403 for any id that names nothing, so a made-up id cannot confirm a role check.
+    const expected = url.includes(MADE_UP_ID) ? /PU/ : body === undefined ? /PP/ : /P[PU]/;
+    expect(verdicts.slice(1, 3), operation).toMatch(expected);
   }
 }
 

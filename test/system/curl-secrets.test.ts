@@ -19,8 +19,8 @@ test('a curl command sends what the run sent, with its secrets from the shell', 
   const options = { config, operations: ['createUser'], scenarios: ['success', 'unsigned-token', 'forged-token'] };
   const { results } = await runWith({ ...secrets, base_url: api.url, writes: 'any' }, options);
   const essence = ({ method, url, headers, body }) => [method, decodeURIComponent(url), headers.authorization, body];
-  // The first call is the control that the two refusals share.
-  const [, ...sent] = api.requests.splice(0).map(essence);
+  // The second call is the control that the two refusals share.
+  const sent = api.requests.splice(0).map(essence).toSpliced(1, 1);
 
   const env = {
     PATH: process.env.PATH,

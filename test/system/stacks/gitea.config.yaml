@@ -2,7 +2,8 @@ name: gitea
 gateway: { keyHeader: X-API-Key }
 backend: { keyHeader: X-Gateway-Secret, rewrite: { /api/v1: /api/v1 } }
 # nginx only asks Gitea whether it knows the token. Gitea itself checks the scopes.
-expect: { no-role: 403, missing-token: 403 }
+# Under Basic it answers 401 if the token happens to decode to a name and a password, and otherwise 403.
+expect: { no-role: 403, missing-token: 403, wrong-scheme: [401, 403] }
 parameters:
   {
     owner: team,

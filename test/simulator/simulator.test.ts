@@ -63,6 +63,14 @@ const LENIENT = { parser: 'lenient', validation: 'none' };
 
 /** Habits that meet too seldom for the seeded worlds above to hold them. */
 const RARE_WORLDS = {
+  'a quota that runs out during the clean-up': {
+    ...OWN,
+    outage: 'blocked',
+    outageAt: 16,
+    outageFor: 12,
+    only: ['read-only-field'],
+    omit: ['main.list', 'main.put'],
+  },
   'a create that gives its record to another user, with only a list': {
     ...OWN,
     omit: ['main.read', 'main.put'],

@@ -1,6 +1,7 @@
 import { headerOf } from '../../result/headers.ts';
 import { asObject, asText, type Json, tryJson } from '../../text/json.ts';
 import { ANY_TAG, candidatesOf, entriesOf, sameField } from '../answers/ids.ts';
+import { obstacleIn } from '../answers/obstacles.ts';
 import { isEmpty, isNotFound, isSuccess } from '../answers/status.ts';
 import { type Answer, atGateway, type Draft, type Id, type OwnRecord } from '../draft.ts';
 import { unlessHalted } from '../judgement.ts';
@@ -28,10 +29,11 @@ export function readDraft(endpoint: Endpoint, path: Id[], { viewer, valuesOf }: 
   return { endpoint, caller: atGateway(viewer), standing: 'allowed', path, ids: [], body: 'example', valuesOf };
 }
 
-/** Undefined if the set-up cannot make the call. */
+/** Undefined if the set-up cannot make the call. So it is for a quota's or a firewall's 403, which would look like absence. */
 export async function read(probe: Probe, endpoint: Endpoint, path: Id[], viewer: Viewer): Promise<Answer | undefined> {
-  return (await unlessHalted(() => sendDraft(probe, { ...readDraft(endpoint, path, viewer), withoutOptional: true })))
-    ?.answer;
+  const draft: Draft = { ...readDraft(endpoint, path, viewer), withoutOptional: true };
+  const answer = (await unlessHalted(() => sendDraft(probe, draft)))?.answer;
+  return answer?.status === 403 && obstacleIn(answer, 'gateway') ? undefined : answer;
 }
 
 export interface Listing {

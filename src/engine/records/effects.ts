@@ -4,7 +4,7 @@ import { fieldOf } from '../answers/comparison.ts';
 import { recordIdIn } from '../answers/creation.ts';
 import { candidatesOf, entriesOf, recordId, recordsIn, showsTag } from '../answers/ids.ts';
 import { isPage, isServed, isUnclear } from '../answers/status.ts';
-import { type Call, type Id, idsOf, type OwnRecord, VALID } from '../draft.ts';
+import { type Answer, type Call, type Id, idsOf, type OwnRecord, VALID } from '../draft.ts';
 import type { Resource } from '../metadata.ts';
 import type { Probe } from '../probe.ts';
 import { addressAt, noteChange, noteLeft, track } from './leftovers.ts';
@@ -59,9 +59,7 @@ export async function afterAction(probe: Probe, call: Call): Promise<OwnRecord |
   const isCopying = draft.endpoint.write?.leaves === 'copy';
   const known = (value: string | undefined): boolean =>
     probe.log.records.some(({ path }) => path.at(-1)?.value === value);
-  const named = wasServed
-    ? (recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
-    : undefined;
+  const named = wasServed ? idNamedIn(answer, resource) : undefined;
   const isNamedNew =
     named !== undefined &&
     !recordsIn(answer.body).some((one) => probe.log.records.some((record) => isEntryOf(record)(one))) &&
@@ -129,7 +127,16 @@ export async function listedIds(
   viewer: string,
 ): Promise<string[] | undefined> {
   const entries = (await readList(probe, resource?.list, parents, { viewer }))?.entries;
-  return entries?.flatMap((entry) => (resource && recordId(entry, resource.id)) ?? []);
+  return entries && idsIn(entries, resource);
+}
+
+function idsIn(entries: Json[], resource: Resource | undefined): string[] {
+  return entries.flatMap((entry) => (resource && recordId(entry, resource.id)) ?? []);
+}
+
+/** The id that an answer gives, in its body or at the end of its Location. */
+function idNamedIn(answer: Answer, resource: Resource | undefined): string | undefined {
+  return recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0];
 }
 
 /** After a write that is not to the run's own records. */
@@ -199,16 +206,13 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
   const { answer, draft } = call;
   const resource = operation.creates;
   const before = known.listedBefore;
-  const after = before && (await listedIds(probe, resource, draft.path, VALID));
+  const entries = before && (await readList(probe, resource?.list, draft.path, { viewer: VALID }))?.entries;
+  const after = entries && idsIn(entries, resource);
   known.listedBefore = after ?? before;
-  const named = wasServed
-    ? (recordIdIn(answer.body, resource) ?? /[^/]+$/.exec(headerOf(answer, 'location') ?? '')?.[0])
-    : undefined;
+  const named = wasServed ? idNamedIn(answer, resource) : undefined;
   if (named !== undefined) known.blank = answer.body;
-  const ids =
-    named !== undefined && !before?.includes(named)
-      ? [named]
-      : await withoutOthers(probe, call, after?.filter((id) => !before?.includes(id)) ?? []);
+  const listed = idsIn(entries?.filter((entry) => !isOthers(probe, call, entry)) ?? [], resource);
+  const ids = named !== undefined && !before?.includes(named) ? [named] : listed.filter((id) => !before?.includes(id));
   const madeNothing = wasServed
     ? isEmptyBatch(call) && (after !== undefined || answer.body !== '')
     : !mayHaveActed(probe, call) ||
@@ -228,12 +232,8 @@ async function afterCreate(probe: Probe, call: Call, wasServed: boolean): Promis
 }
 
 /** Others may add to the list meanwhile. Their records have a text of their own, where an unusable body gives none. */
-async function withoutOthers(probe: Probe, { draft }: Call, ids: string[]): Promise<string[]> {
-  const { blank } = probe.known;
-  const resource = probe.operation.creates;
+function isOthers({ known }: Probe, { draft }: Call, entry: Json): boolean {
   const [name] = draft.endpoint.write?.tagged ?? [];
-  if (ids.length === 0 || !resource || !name || !/^(null|"")$/.test(fieldOf(blank, name) ?? '')) return ids;
-  const { entries = [] } = (await readList(probe, resource.list, draft.path, { viewer: VALID })) ?? {};
-  const others = entries.filter((entry) => /^"[^"]/.test(fieldOf(entry, name) ?? ''));
-  return ids.filter((id) => !others.some((entry) => recordId(entry, resource.id) === id));
+  if (!name) return false;
+  return /^(null|"")$/.test(fieldOf(known.blank, name) ?? '') && /^"[^"]/.test(fieldOf(entry, name) ?? '');
 }

@@ -29,7 +29,7 @@ function read(name) {
   return JSON.parse(readFileSync(join(WORK, name), 'utf8'));
 }
 
-/** Installs them in bench/.work, the first time. */
+/** Installs the peer and the descriptions, about 900 MB, in bench/.work, the first time. */
 export function install() {
   if (existsSync(join(WORK, GITHUB_YAML))) return;
   save('package.json', { private: true, dependencies: PACKAGES });

@@ -124,9 +124,12 @@ test.each([
   assertUnparsable((await harmlessWrite('POST /users', bodyOf(AGED, {}, type))).body);
 });
 
-test('a form, which can always be parsed, does not repeat the real id', async () => {
-  const form = bodyOf({ type: 'object', required: ['id'] }, { example: { id: 'real', a: 1 } }, FORM);
-  expect(new URLSearchParams((await harmlessWrite('PATCH /users/{id}', form)).body).get('id')).toBe(MADE_UP);
+test.each([
+  [['id'], MADE_UP],
+  [undefined, null],
+])('a form, which can always be parsed, does not repeat the real id (required: %j)', async (required, sent) => {
+  const form = bodyOf({ type: 'object', required }, { example: { id: 'real', a: 1 } }, FORM);
+  expect(new URLSearchParams((await harmlessWrite('PATCH /users/{id}', form)).body).get('id')).toBe(sent);
 });
 
 test('a made-up id has the shape of those that the list shows', async () => {
